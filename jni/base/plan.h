@@ -133,6 +133,7 @@ typedef struct PlanTerm {
 typedef enum ArgKind {
     ARG_SCALAR, /* field of node (NODE_NONE: static); passed as int32 if narrower */
     ARG_BUFFER, /* the elements of the primitive array at node; may be NULL when there are none */
+    ARG_SHIFT,  /* int32, after each ARG_BUFFER: the index in that buffer at which element 0 would lie */
     ARG_LENGTH, /* int32: the length of the array at node */
     /* uint32: the handle of the object at node, which goes into the heap with all that it reaches.
      * Unless written is set, nothing is changed by way of this root. */
@@ -143,9 +144,17 @@ typedef enum ArgKind {
     ARG_LOCAL,       /* local memory for max(1, plan_local_length) elements of type */
     ARG_GLOBAL_SIZE, /* int32: the range's size in dimension (1 beyond its dimensions), never rounded up */
     ARG_PASS,        /* int32: the number of the pass */
+    ARG_SLICE,       /* a SliceBounds */
     ARG_HEAP,
     ARG_FAULT /* a zeroed FaultRecord; absent when nothing can fail */
 } ArgKind;
+
+/* The part of a range that one enqueued kernel covers; the kernel ignores OpenCL's global offset. A tile is
+ * the items of one OpenCL group: the group's size times the items that are merged into one. */
+typedef struct SliceBounds {
+    int32_t first_tile[4]; /* three dimensions and padding, as an int8 */
+    int32_t end_item[4];
+} SliceBounds;
 
 typedef struct PlanArg {
     ArgKind kind;
@@ -154,7 +163,8 @@ typedef struct PlanArg {
     NodeId node;
     PlanField field;
     bool read;
-    bool written; /* maybe only in part, so what is written must go up first */
+    bool written;
+    bool is_constant; /* an ARG_BUFFER in constant memory */
     uint32_t dimension;
     uint32_t term_count;
     const PlanTerm *terms;

@@ -38,6 +38,8 @@ static void read_buffer(const Heap *heap, const PlanArg *arg, LaunchArg *out)
     out->kind = LAUNCH_ARRAY;
     out->array = java_array(binding->nodes[arg->node]);
     out->bytes = in_heap ? 0 : (size_t)length_of(binding, arg->node) * java_type_size(arg->type);
+    out->element_bytes = java_type_size(arg->type);
+    out->is_constant = arg->is_constant;
     out->read = arg->read;
     out->written = arg->written;
 }
@@ -51,6 +53,12 @@ static Status read_argument(const Heap *heap, const Range *range, uint32_t index
         return read_scalar(heap->binding, index, out, err);
     case ARG_BUFFER:
         read_buffer(heap, arg, out);
+        break;
+    case ARG_SHIFT:
+        out->kind = LAUNCH_SHIFT;
+        break;
+    case ARG_SLICE:
+        out->kind = LAUNCH_SLICE;
         break;
     case ARG_LENGTH:
         set_word(out, (uint32_t)length_of(heap->binding, arg->node));

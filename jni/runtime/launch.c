@@ -68,7 +68,7 @@ static void describe_transfers(Flight *flight)
         const LaunchArg *arg = &launch->args[i];
         Transfer *transfer = &flight->transfers[i];
         *transfer = (Transfer){.lane = flight->lane, .host = launch->host, .arg = arg};
-        if (arg->kind == LAUNCH_FAULT && !flight->fault_room)
+        if (arg->kind == LAUNCH_FAULT && !launch->cannot_fail && !flight->fault_room)
             flight->fault_room = lane_reserve(flight->lane, sizeof(FaultRecord));
         if (!launch_arg_has_buffer(arg))
             continue;
@@ -143,6 +143,13 @@ static Status set_argument(const Flight *flight, Transfer *transfer, Error *err)
     if (arg->kind == LAUNCH_PASS)
         return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof flight->pass,
                        &flight->pass);
+    const int32_t *size = flight->launch->range.size;
+    const SliceBounds whole = {.end_item = {size[0], size[1], size[2]}};
+    const int32_t no_shift = 0;
+    if (arg->kind == LAUNCH_SLICE)
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof whole, &whole);
+    if (arg->kind == LAUNCH_SHIFT)
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof no_shift, &no_shift);
     cl_mem mem = flight->transfers[arg->kind == LAUNCH_ALIAS ? arg->original : index].buffer.mem;
     if (!mem)
         mem = arg->kind == LAUNCH_FAULT ? flight->lane->fault : flight->lane->placeholder;
@@ -157,7 +164,8 @@ static Status start_kernel(Flight *flight, Error *err)
     size_t group[3];
     for (uint32_t d = 0; d < range->dimensions; d++) {
         group[d] = (size_t)range->group[d];
-        global[d] = ((size_t)range->size[d] + group[d] - 1) / group[d] * group[d];
+        size_t tile = (size_t)range_tile(range, d);
+        global[d] = ((size_t)range->size[d] + tile - 1) / tile * group[d];
     }
     TRY(CL_CALL(flight->device, err, EnqueueNDRangeKernel, flight->lane->queue, flight->kernel,
                 range->dimensions, NULL, global, group, 0, NULL, NULL));

@@ -2,6 +2,7 @@
 #ifndef MERAPI_RUNTIME_LAUNCH_H
 #define MERAPI_RUNTIME_LAUNCH_H
 
+#include "base/footprint.h"
 #include "runtime/array_host.h"
 #include "runtime/kept.h"
 #include "runtime/range.h"
@@ -10,6 +11,10 @@ typedef enum LaunchArgKind {
     LAUNCH_SCALAR,
     LAUNCH_LOCAL, /* local memory */
     LAUNCH_ARRAY, /* a host array; no two arguments may be the same one */
+    /* int32: the index in the buffer of the LAUNCH_ARRAY just before it at which element 0 would lie. An
+     * array without one starts where its buffer does. */
+    LAUNCH_SHIFT,
+    LAUNCH_SLICE, /* a SliceBounds; a launch without one is never cut */
     LAUNCH_ALIAS, /* the buffer of an earlier LAUNCH_ARRAY */
     LAUNCH_PASS,  /* int32: the number of the pass */
     LAUNCH_BLOCK, /* native memory of the caller's, such as the device heap */
@@ -42,6 +47,8 @@ typedef struct LaunchArg {
     LaunchScalar scalar;
 
     HostArray *array;
+    uint32_t element_bytes; /* set if the launch has a Reach, or the array a LAUNCH_SHIFT */
+    bool is_constant;       /* in constant memory, so its buffer holds nothing else */
     Kept *kept;      /* may be NULL; with one, the array goes up only if that is empty, and stays there */
     size_t original; /* of an alias: the array's index */
 
@@ -66,6 +73,16 @@ struct Passes {
     Status (*begin)(Passes *passes, int32_t pass, bool *runs, Error *err);
 };
 
+/* What the kernel touches. The first member of the implementation's own state. */
+typedef struct Reach Reach;
+struct Reach {
+    const Footprint *whole; /* of the whole range and all passes, for each argument */
+    /* The same for a box that starts at a tile, and ends at one or with the range. It takes some tens of
+     * microseconds, and may be called with arrays pinned. Each span lies within that of whole, but for
+     * overwritten, which holds only if the launch's other items leave those elements alone. */
+    void (*of_box)(Reach *reach, const Box *box, Footprint *footprints);
+};
+
 typedef struct Launch {
     Program *program;
     Range range; /* after range_choose_group */
@@ -74,6 +91,8 @@ typedef struct Launch {
     ArrayHost *host;         /* may be NULL if there is no LAUNCH_ARRAY */
     const FaultJudge *judge; /* NULL, which is faster on CPU devices: results come down after any fault */
     Passes *passes;          /* NULL for one */
+    Reach *reach;            /* NULL: any item may touch all of each array, as read and written say */
+    bool cannot_fail;        /* the kernel leaves its LAUNCH_FAULT alone */
 } Launch;
 
 typedef struct LaunchResult {

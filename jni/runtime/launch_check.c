@@ -33,6 +33,9 @@ static bool is_well_formed(const Launch *launch, const LaunchArg *arg)
     case LAUNCH_BLOCK:
         return arg->upload_bytes <= arg->bytes && arg->download_bytes <= arg->bytes &&
                (arg->block || (arg->upload_bytes + arg->download_bytes == 0 && !arg->tail));
+    case LAUNCH_SHIFT:
+        return arg > launch->args && arg[-1].kind == LAUNCH_ARRAY;
+    case LAUNCH_SLICE:
     case LAUNCH_PASS:
     case LAUNCH_FAULT:
         return true;

@@ -23,6 +23,11 @@ static size_t items_that_fit_the_stack(const Device *device, uint32_t private_by
     return os_default_stack_size() / 2 / private_bytes;
 }
 
+int32_t range_tile(const Range *range, uint32_t dimension)
+{
+    return range->group[dimension] * (range->merged[dimension] > 1 ? range->merged[dimension] : 1);
+}
+
 size_t range_group_limit(const Program *program, uint32_t private_bytes)
 {
     return smaller(program->max_group_items, items_that_fit_the_stack(program->device, private_bytes));

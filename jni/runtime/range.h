@@ -8,7 +8,11 @@ typedef struct Range {
     uint32_t dimensions; /* 1 to 3 */
     int32_t size[3];     /* a launch rounds each up to whole groups */
     int32_t group[3];    /* group[0] is 0 until the user or range_choose_group has chosen */
+    int32_t merged[3];   /* items that one OpenCL item runs; 0 means 1 */
 } Range;
+
+/* The items that one OpenCL group covers in a dimension. */
+int32_t range_tile(const Range *range, uint32_t dimension);
 
 /* The most items in a group of this program that the device can run. */
 size_t range_group_limit(const Program *program, uint32_t private_bytes);

@@ -36,23 +36,48 @@ static const char *restriction(const Emitter *e, bool written, bool aliased)
 
 static void put_kernel_parameters(const Emitter *e)
 {
-    const char *separator = "\n    ";
     bool heap_is_aliased = false;
     for (uint32_t i = 0; i < e->inputs.count; i++) {
         const Input *input = e->inputs.items[i];
         if (!is_kernel_argument(input))
             continue;
-        put(e, "%s", separator);
-        separator = ",\n    ";
+        put(e, "\n    ");
         put_declarator(e, input, restriction(e, input->written, input->may_be_in_heap));
+        if (input->kind == INPUT_BUFFER)
+            put(e, ", int %s_shift", input->name);
         if (input->may_be_in_heap)
             put(e, ", uint %s_handle", input->name);
+        put(e, ",");
         heap_is_aliased |= input->may_be_in_heap;
     }
+    put(e, "\n    int8 slice");
     if (e->uses_heap)
         put(e, ",\n    %s ulong *%sheap", heap_qualifier(e), restriction(e, e->writes_heap, heap_is_aliased));
     if (e->kernel->entry->can_fail)
         put(e, ",\n    __global Fault *restrict fault");
+}
+
+/* Sizes and ids are those of the whole range, whichever slice of it this is. */
+static void put_query(const Emitter *e, const Input *input)
+{
+    uint32_t d = input->dimension;
+    put(e, "    int %s = ", input->name);
+    if (input->query == QUERY_GLOBAL_ID)
+        put(e, "id%u;\n", d);
+    else if (input->query == QUERY_GROUP_ID)
+        put(e, "slice.s%u + (int)get_group_id(%u);\n", d, d);
+    else if (input->query == QUERY_GROUP_COUNT)
+        put(e, "global_size%u / (int)get_local_size(%u);\n", d, d);
+    else
+        put(e, "get_%s(%u);\n", input_label(e, input), d);
+}
+
+static void put_ids(const Emitter *e)
+{
+    for (uint32_t d = 0; d < 3; d++)
+        put(e, "    int id%u = slice.s%u * (int)get_local_size(%u) + (int)get_global_id(%u);\n", d, d, d, d);
+    if (!e->plan->uses_groups)
+        put(e, "    if (id0 >= slice.s4 || id1 >= slice.s5 || id2 >= slice.s6) return;\n");
 }
 
 static void put_input_values(const Emitter *e)
@@ -63,8 +88,10 @@ static void put_input_values(const Emitter *e)
             put(e, "    %s %s[%u];\n", opencl_type(input->type), input->name,
                 input->length > 0 ? input->length : 1);
         else if (!is_kernel_argument(input))
-            put(e, "    int %s = get_%s(%u);\n", input->name, input_label(e, input), input->dimension);
-        else if (input->may_be_in_heap)
+            put_query(e, input);
+        else if (input->kind == INPUT_BUFFER)
+            put(e, "    %s += %s_shift;\n", input->name, input->name);
+        if (input->may_be_in_heap)
             put(e, "    if (%s_handle) %s = (%s %s *)(heap + %s_handle + 1);\n", input->name, input->name,
                 heap_qualifier(e), opencl_type(input->type), input->name);
     }
@@ -123,9 +150,7 @@ static void put_kernel(Emitter *e, InputList shared)
     put(e, "\n__kernel void %s(", e->plan->kernel_name);
     put_kernel_parameters(e);
     put(e, ")\n{\n");
-    if (!e->plan->uses_groups)
-        put(e, "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || "
-               "get_global_id(2) >= global_size2) return;\n");
+    put_ids(e);
     put_input_values(e);
     if (has_barriers(e) || e->local_declarations.count > 0)
         put_group_start(e);

@@ -61,6 +61,7 @@ static PlanArg argument_for(const Emitter *e, const Input *input)
                    .node = input->node ? input->node->node : NODE_NONE,
                    .read = input->read,
                    .written = input->written,
+                   .is_constant = input->is_constant,
                    .dimension = input->dimension};
     if (input->kind == INPUT_QUERY && input->query == QUERY_PASS)
         arg.kind = ARG_PASS;
@@ -74,7 +75,7 @@ static PlanArg argument_for(const Emitter *e, const Input *input)
 /* put_kernel_parameters follows the same order. */
 static void plan_arguments(const Emitter *e)
 {
-    PlanArg *args = PLAN_ARRAY(e->c, PlanArg, 2 * (size_t)e->inputs.count + 2);
+    PlanArg *args = PLAN_ARRAY(e->c, PlanArg, 3 * (size_t)e->inputs.count + 3);
     uint32_t count = 0;
     for (uint32_t i = 0; i < e->inputs.count; i++) {
         Input *input = e->inputs.items[i];
@@ -82,14 +83,17 @@ static void plan_arguments(const Emitter *e)
             continue;
         input->argument = count;
         args[count++] = argument_for(e, input);
+        if (input->kind == INPUT_BUFFER)
+            args[count++] = (PlanArg){.kind = ARG_SHIFT, .name = "shift", .node = NODE_NONE};
         if (input->may_be_in_heap) {
-            args[count] = args[count - 1];
+            args[count] = args[input->argument];
             args[count++].kind = ARG_HANDLE_IF_SHARED;
         }
     }
     for (uint32_t i = 0; i < e->inputs.count; i++)
         if (e->inputs.items[i]->kind == INPUT_LOCAL)
             plan_local_terms(e, e->inputs.items[i], &args[e->inputs.items[i]->argument]);
+    args[count++] = (PlanArg){.kind = ARG_SLICE, .name = "slice", .node = NODE_NONE};
     if (e->uses_heap)
         args[count++] = (PlanArg){.kind = ARG_HEAP, .name = "heap", .node = NODE_NONE};
     if (e->kernel->entry->can_fail)
