@@ -3,6 +3,7 @@
 #ifndef MERAPI_BRIDGE_HEAP_H
 #define MERAPI_BRIDGE_HEAP_H
 
+#include "base/footprint.h"
 #include "bridge/binding.h"
 #include "bridge/list.h"
 
@@ -10,7 +11,8 @@
  * rest need not come back. */
 typedef enum HeapRegion {
     REGION_COMPARED, /* objects and arrays of references, in which only what has changed is stored back */
-    REGION_COPIED,   /* primitive arrays, which come back whole like any written array */
+    REGION_WRITTEN_ROWS, /* primitive arrays, which come back whole like any written array */
+    REGION_CONSTANT_ROWS,
     REGION_CONSTANT,
     REGION_COUNT
 } HeapRegion;
@@ -21,6 +23,7 @@ typedef struct HeapObject {
     uint32_t handle;
     int32_t length; /* of an array */
     HeapRegion region;
+    uint32_t first_reference; /* of an array of references: where its elements are in Heap.references */
 } HeapObject;
 
 /* Starts zeroed but for binding. Whoever declares one calls heap_free before closing the binding. */
@@ -51,6 +54,10 @@ MUST_CHECK Status heap_survey(Heap *heap, Error *err);
 
 /* A local reference to the object that the survey gave this number. */
 jobject heap_object(Heap *heap, uint32_t number);
+
+/* What the survey found at a depth from 1 below the array of references at node. If the heap does not hold
+ * that, or the kernel may replace an element on the way, the shape is one of which nothing can be proved. */
+RowShape heap_row_shape(const Heap *heap, NodeId node, uint32_t depth);
 
 /* Makes the image, without free space. STATUS_UNSUPPORTED if it would be larger than limit. */
 MUST_CHECK Status heap_fill(Heap *heap, size_t limit, Error *err);

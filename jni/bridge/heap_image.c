@@ -155,8 +155,8 @@ size_t heap_changeable_bytes(const Heap *heap)
     bool changes = plan->allocates;
     for (uint32_t i = 0; i < plan->cell_count; i++)
         changes |= plan->cells[i].written;
-    changes |= heap->object_count > 1 && heap->objects[heap->by_handle[1]].region != REGION_CONSTANT;
-    return changes ? heap->region_end[REGION_COPIED] : 0;
+    changes |= heap->object_count > 1 && heap->objects[heap->by_handle[1]].region <= REGION_WRITTEN_ROWS;
+    return changes ? heap->region_end[REGION_WRITTEN_ROWS] : 0;
 }
 
 size_t heap_allocated_bytes(const Heap *heap)

@@ -229,7 +229,7 @@ Status heap_store_results(Heap *heap, Error *err)
     store_cells(heap);
     for (size_t place = 1; place < heap->object_count; place++) {
         const HeapObject *entry = &heap->objects[heap->by_handle[place]];
-        if (entry->region == REGION_CONSTANT)
+        if (entry->region > REGION_WRITTEN_ROWS)
             break;
         Source source = {entry->linked, entry->length, .offset = (size_t)entry->handle * HEAP_UNIT};
         size_t bytes = (size_t)heap_object_bytes(entry->linked->planned, entry->length);

@@ -4,12 +4,21 @@
 
 #include <stdlib.h>
 
+enum {
+    /* The fields of an entry from ObjectTable.add, from the lowest. The rest is the length. */
+    NUMBER_BITS = 29,
+    TYPE_BITS = 4,
+    ENTRIES_AT_ONCE = 256
+};
+
 typedef struct Survey {
     Heap *heap;
     JNIEnv *env;
     const Variant *variant;
     size_t visited;
-    const LinkedClass *recent; /* neighbours tend to be of one class */
+    bool written;                             /* of the roots that are being walked */
+    const LinkedClass *recent;                /* neighbours tend to be of one class */
+    const LinkedClass *row_classes[TYPE_REF]; /* by element type */
 } Survey;
 
 bool heap_field_is_sent(const PlanHeapField *field)
@@ -17,27 +26,39 @@ bool heap_field_is_sent(const PlanHeapField *field)
     return field->read || field->written;
 }
 
+static void refresh_numbered(Heap *heap)
+{
+    JNIEnv *env = heap->binding->env;
+    (*env)->DeleteLocalRef(env, heap->numbered);
+    heap->numbered = (*env)->GetObjectField(env, heap->table, java.table_objects);
+    heap->numbered_count = heap->object_count;
+}
+
 jobject heap_object(Heap *heap, uint32_t number)
 {
     JNIEnv *env = heap->binding->env;
-    if (number >= heap->numbered_count) {
-        (*env)->DeleteLocalRef(env, heap->numbered);
-        heap->numbered = (*env)->GetObjectField(env, heap->table, java.table_objects);
-        heap->numbered_count = heap->object_count;
-    }
+    if (number >= heap->numbered_count)
+        refresh_numbered(heap);
     return (*env)->GetObjectArrayElement(env, heap->numbered, (jsize)number);
 }
 
-/* The table hands out numbers in order, so a new one is the next. */
-static Status note_number(Heap *heap, uint32_t number, Error *err)
+/* The table hands out numbers in order, so a new one is the next. A row of a known class needs no visit. */
+static Status note_entry(const Survey *survey, uint64_t entry, uint32_t *number, Error *err)
 {
-    if (number < heap->object_count)
+    Heap *heap = survey->heap;
+    *number = (uint32_t)(entry & ((1U << NUMBER_BITS) - 1));
+    if (*number < heap->object_count)
         return STATUS_OK;
-    HeapObject *objects = list_reserve(heap->objects, &heap->object_capacity, number + 1, sizeof *objects);
+    HeapObject *objects = list_reserve(heap->objects, &heap->object_capacity, *number + 1, sizeof *objects);
     if (!objects)
         return no_memory_for("the list of objects that the kernel reaches", err);
     heap->objects = objects;
-    objects[heap->object_count++] = (HeapObject){.region = REGION_CONSTANT};
+    const LinkedClass *row_class = survey->row_classes[entry >> NUMBER_BITS & ((1U << TYPE_BITS) - 1)];
+    HeapRegion region = REGION_CONSTANT;
+    if (row_class)
+        region = survey->written && row_class->written ? REGION_WRITTEN_ROWS : REGION_CONSTANT_ROWS;
+    objects[heap->object_count++] = (HeapObject){
+        .linked = row_class, .length = (int32_t)(entry >> (NUMBER_BITS + TYPE_BITS)), .region = region};
     return STATUS_OK;
 }
 
@@ -47,24 +68,31 @@ static Status number_object(const Survey *survey, jobject object, uint32_t *numb
     *number = 0;
     if (!object)
         return STATUS_OK;
-    *number = (uint32_t)(*env)->CallIntMethod(env, survey->heap->table, java.table_add, object);
+    jlong entry = (*env)->CallLongMethod(env, survey->heap->table, java.table_add, object);
     TRY(java_check(env, "list the objects that the kernel reaches", err));
-    return note_number(survey->heap, *number, err);
+    return note_entry(survey, (uint64_t)entry, number, err);
 }
 
 static Status visit_elements(const Survey *survey, jobjectArray array, int32_t length, Error *err)
 {
     JNIEnv *env = survey->env;
     Heap *heap = survey->heap;
+    if (heap->references.count + (size_t)length > UINT32_MAX)
+        return fail(err, STATUS_UNSUPPORTED, "the kernel reaches more than %u references", UINT32_MAX);
+    heap->objects[survey->visited].first_reference = (uint32_t)heap->references.count;
     uint32_t *numbers = number_list_extend(&heap->references, (size_t)length);
     if (!numbers)
         return no_memory_for("the list of objects that the kernel reaches", err);
-    jintArray found = (*env)->CallObjectMethod(env, heap->table, java.table_add_all, array);
-    TRY(java_check(env, "list the objects that the kernel reaches", err));
-    primitive_array_read(env, TYPE_INT, found, length, numbers);
-    (*env)->DeleteLocalRef(env, found);
-    for (int32_t i = 0; i < length; i++)
-        TRY(note_number(heap, numbers[i], err));
+    for (jint from = 0, count = 0; from < length; from += count) {
+        count = length - from < ENTRIES_AT_ONCE ? length - from : ENTRIES_AT_ONCE;
+        jlongArray found = (*env)->CallObjectMethod(env, heap->table, java.table_add_all, array, from, count);
+        TRY(java_check(env, "list the objects that the kernel reaches", err));
+        uint64_t entries[ENTRIES_AT_ONCE];
+        primitive_array_read(env, TYPE_LONG, found, count, entries);
+        (*env)->DeleteLocalRef(env, found);
+        for (jint i = 0; i < count; i++)
+            TRY(note_entry(survey, entries[i], &numbers[from + i], err));
+    }
     return STATUS_OK;
 }
 
@@ -114,36 +142,47 @@ static Status classify(Survey *survey, jobject object, const LinkedClass **linke
     return status;
 }
 
-static Status visit(Survey *survey, jobject object, bool written, Error *err)
+static Status visit(Survey *survey, jobject object, Error *err)
 {
     HeapObject *entry = &survey->heap->objects[survey->visited];
     TRY(classify(survey, object, &entry->linked, err));
     if (!entry->linked)
         return STATUS_OK;
-    JavaType element = entry->linked->planned->element;
-    if (written && entry->linked->written)
-        entry->region = element == TYPE_VOID || element == TYPE_REF ? REGION_COMPARED : REGION_COPIED;
-    if (element == TYPE_VOID)
+    if (survey->written && entry->linked->written)
+        entry->region = REGION_COMPARED;
+    if (entry->linked->planned->element == TYPE_VOID)
         return visit_fields(survey, object, entry->linked, err);
     entry->length = (*survey->env)->GetArrayLength(survey->env, object);
-    return element == TYPE_REF ? visit_elements(survey, object, entry->length, err) : STATUS_OK;
+    return visit_elements(survey, object, entry->length, err);
 }
 
 static Status walk_roots(Survey *survey, bool written, Error *err)
 {
     Heap *heap = survey->heap;
     const Plan *plan = survey->variant->plan;
+    survey->written = written;
     for (const PlanArg *arg = plan->args; arg < plan->args + plan->arg_count; arg++) {
         if (arg->kind == ARG_HANDLE && arg->written == written)
             TRY(number_object(survey, heap->binding->nodes[arg->node], &heap->node_numbers[arg->node], err));
     }
     for (; survey->visited < heap->object_count; survey->visited++) {
+        if (heap->objects[survey->visited].linked)
+            continue;
         jobject object = heap_object(heap, (uint32_t)survey->visited);
-        Status status = visit(survey, object, written, err);
+        Status status = visit(survey, object, err);
         (*survey->env)->DeleteLocalRef(survey->env, object);
         TRY(status);
     }
     return STATUS_OK;
+}
+
+static void find_row_classes(Survey *survey)
+{
+    for (uint32_t i = 0; i < survey->variant->plan->heap_class_count; i++) {
+        const LinkedClass *linked = &survey->variant->heap_classes[i];
+        if (linked->planned->element != TYPE_VOID && linked->planned->element != TYPE_REF)
+            survey->row_classes[linked->planned->element] = linked;
+    }
 }
 
 /* An array that the kernel has as a buffer, and that the heap holds too, exists only in the heap. */
@@ -161,7 +200,7 @@ static Status find_shared_buffers(const Survey *survey, Error *err)
         TRY(java_check(env, "list the objects that the kernel reaches", err));
         heap->node_numbers[arg->node] = (uint32_t)number;
         if (number != 0 && arg->written)
-            heap->objects[number].region = REGION_COPIED;
+            heap->objects[number].region = REGION_WRITTEN_ROWS;
     }
     return STATUS_OK;
 }
@@ -176,9 +215,12 @@ Status heap_survey(Heap *heap, Error *err)
     heap->node_numbers = calloc(survey.variant->plan->node_count + 1, sizeof *heap->node_numbers);
     if (!heap->node_numbers)
         return no_memory_for("the list of objects that the kernel reaches", err);
-    TRY(note_number(heap, 0, err));
+    find_row_classes(&survey);
+    uint32_t null_number = 0;
+    TRY(note_entry(&survey, 0, &null_number, err));
     TRY(walk_roots(&survey, true, err));
     TRY(walk_roots(&survey, false, err));
+    refresh_numbered(heap); /* for good, so that heap_object may be called inside a local frame */
     return find_shared_buffers(&survey, err);
 }
 

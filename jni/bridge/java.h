@@ -48,6 +48,7 @@ typedef struct Java {
     jmethodID table_add;
     jmethodID table_add_all;
     jmethodID table_find;
+    jmethodID table_copy_rows;
     jfieldID table_objects;
 
     jclass code;

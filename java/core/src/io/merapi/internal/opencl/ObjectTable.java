@@ -1,5 +1,9 @@
 package io.merapi.internal.opencl;
 
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 
 /**
@@ -8,7 +12,13 @@ import java.util.Arrays;
  */
 final class ObjectTable {
     private static final int FIRST_CAPACITY = 32;
-    private static final int MAX_CAPACITY = 1 << 29;
+    private static final int NUMBER_BITS = 29;
+    private static final int TYPE_BITS = 4;
+    private static final int MAX_CAPACITY = 1 << NUMBER_BITS;
+    private static final int MAX_GROWTH = 16;
+    /** In the order of the native library's JavaType, whose 0 is void. */
+    private static final Class<?>[] ROW_CLASSES = {null, boolean[].class, byte[].class, char[].class, short[].class,
+        int[].class, long[].class, float[].class, double[].class};
     private static final int GOLDEN_RATIO = 0x9E3779B9;
 
     /** By number. The native library reads this field. */
@@ -16,35 +26,70 @@ final class ObjectTable {
     /** Open addressing, at most half full. Each holds a hash in its upper half and a number in its lower. */
     private long[] slots = new long[2 * FIRST_CAPACITY];
     private int count;
+    private int recentType;
 
-    /** Returns the object's number, which is the next free one if it is new. */
-    int add(Object object) {
+    /**
+     * Returns the object's number, which is the next free one if it is new. For a new primitive array, the bits above
+     * hold its element type and then its length, so that the native library need not ask about each row.
+     */
+    long add(Object object) {
+        return add(object, 1);
+    }
+
+    /** The same for {@code length} elements. */
+    long[] addAll(Object[] elements, int from, int length) {
+        long[] entries = new long[length];
+        for (int i = 0; i < length; i++) {
+            entries[i] = add(elements[from + i], elements.length - from - i);
+        }
+        return entries;
+    }
+
+    private long add(Object object, int expected) {
         if (object == null) {
             return 0;
         }
         if (count + 1 == objects.length) {
-            grow();
+            grow(expected);
         }
         int hash = System.identityHashCode(object);
         int slot = slotOf(object, hash);
-        if (slots[slot] == 0) {
-            objects[++count] = object;
-            slots[slot] = (long) hash << Integer.SIZE | count;
+        if (slots[slot] != 0) {
+            return (int) slots[slot];
         }
-        return (int) slots[slot];
+        objects[++count] = object;
+        slots[slot] = (long) hash << Integer.SIZE | count;
+        int type = rowTypeOf(object.getClass());
+        return type == 0 ? count : ((long) Array.getLength(object) << TYPE_BITS | type) << NUMBER_BITS | count;
     }
 
-    int[] addAll(Object[] elements) {
-        int[] numbers = new int[elements.length];
-        for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = add(elements[i]);
+    private int rowTypeOf(Class<?> type) {
+        if (type != ROW_CLASSES[recentType]) {
+            recentType = type.isArray() ? ROW_CLASSES.length - 1 : 0;
+            while (recentType > 0 && type != ROW_CLASSES[recentType]) {
+                recentType--;
+            }
         }
-        return numbers;
+        return recentType;
     }
 
     /** Returns 0 for an object that has not been added. */
     int find(Object object) {
         return object == null ? 0 : (int) slots[slotOf(object, System.identityHashCode(object))];
+    }
+
+    /** Copies parts of primitive arrays to or from native memory. Each part is a RowPart of heap_rows.c. */
+    void copyRows(ByteBuffer parts, ByteBuffer memory, boolean toMemory) {
+        IntBuffer fields = parts.order(ByteOrder.nativeOrder()).asIntBuffer();
+        RowMemory rows = new RowMemory(memory);
+        while (fields.hasRemaining()) {
+            Object row = objects[fields.get()];
+            if (toMemory) {
+                rows.put(fields.get(), row, fields.get(), fields.get());
+            } else {
+                rows.get(fields.get(), row, fields.get(), fields.get());
+            }
+        }
     }
 
     private int slotOf(Object object, int hash) {
@@ -56,13 +101,15 @@ final class ObjectTable {
         return slot;
     }
 
-    private void grow() {
+    /** The expected objects may all be null or known, hence the limit on growth. */
+    private void grow(int expected) {
         if (objects.length == MAX_CAPACITY) {
             throw new IllegalStateException("the kernel reaches more than " + count + " objects");
         }
+        long wanted = Math.min(2 * Long.highestOneBit((long) count + expected), (long) MAX_GROWTH * objects.length);
         long[] old = slots;
-        objects = Arrays.copyOf(objects, 2 * objects.length);
-        slots = new long[2 * old.length];
+        objects = Arrays.copyOf(objects, (int) Math.min(wanted, MAX_CAPACITY));
+        slots = new long[2 * objects.length];
         for (long entry : old) {
             if (entry != 0) {
                 slots[slotOf(null, hashOf(entry))] = entry;
