@@ -6,20 +6,22 @@
 #include <string.h>
 
 enum {
-    PIECE_BYTES = 128 * 1024,
-    SMALLEST_SHARED_COPY = 8 * PIECE_BYTES,
+    SHARE_BYTES = 128 * 1024,
+    SMALLEST_JOB = 8 * SHARE_BYTES,
+    MAX_JOB_PIECES = 1024,
     MAX_COPYING_THREADS = 10,
     /* A transfer's next piece comes sooner than a sleeping thread would wake. */
     LINGER_NS = 300 * 1000
 };
 
-/* The job's fields hold still while a piece is unfinished, so a thread reads them after claiming one. */
+/* A job is its pieces laid end to end, and a thread claims a share of that at a time. The job's fields hold
+ * still while a share is unfinished, so a thread reads them after claiming one. */
 static struct {
     atomic_flag hired;
     bool started;
-    uint8_t *to;
-    const uint8_t *from;
-    size_t bytes;
+    const CopyPiece *pieces;
+    size_t piece_count;
+    size_t starts[MAX_JOB_PIECES + 1];
     atomic_size_t unclaimed;
     atomic_size_t unfinished;
     OsMutex mutex;
@@ -27,16 +29,44 @@ static struct {
     atomic_uint sleepers;
 } crew = {.hired = ATOMIC_FLAG_INIT, .mutex = OS_MUTEX_INIT, .work_arrived = OS_CONDITION_INIT};
 
-static bool copy_one_piece(void)
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t find_piece_at(size_t position)
+{
+    size_t low = 0;
+    for (size_t high = crew.piece_count; high - low > 1;) {
+        size_t middle = low + (high - low) / 2;
+        if (crew.starts[middle] <= position)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void copy_share(size_t position)
+{
+    size_t end = smaller(position + SHARE_BYTES, crew.starts[crew.piece_count]);
+    for (size_t i = find_piece_at(position); position < end; i++) {
+        size_t offset = position - crew.starts[i];
+        size_t bytes = smaller(end, crew.starts[i + 1]) - position;
+        if (bytes > 0)
+            memcpy(crew.pieces[i].to + offset, crew.pieces[i].from + offset, bytes);
+        position += bytes;
+    }
+}
+
+static bool copy_one_share(void)
 {
     size_t count = atomic_load(&crew.unclaimed);
     while (count > 0 && !atomic_compare_exchange_weak(&crew.unclaimed, &count, count - 1))
         continue;
     if (count == 0)
         return false;
-    size_t offset = (count - 1) * PIECE_BYTES;
-    size_t rest = crew.bytes - offset;
-    memcpy(crew.to + offset, crew.from + offset, rest < PIECE_BYTES ? rest : PIECE_BYTES);
+    copy_share((count - 1) * SHARE_BYTES);
     atomic_fetch_sub(&crew.unfinished, 1);
     return true;
 }
@@ -59,7 +89,7 @@ static void serve(void *unused)
 {
     (void)unused;
     for (;;)
-        if (!copy_one_piece())
+        if (!copy_one_share())
             await_work();
 }
 
@@ -75,27 +105,44 @@ static void start_threads(void)
     crew.started = true;
 }
 
-void copy_crew_copy(uint8_t *to, const uint8_t *from, size_t bytes)
+static void run_job(const CopyPiece *pieces, size_t count)
 {
-    if (bytes < SMALLEST_SHARED_COPY || atomic_flag_test_and_set(&crew.hired)) {
-        memcpy(to, from, bytes);
-        return;
-    }
-    if (!crew.started)
-        start_threads();
-    size_t pieces = (bytes + PIECE_BYTES - 1) / PIECE_BYTES;
-    crew.to = to;
-    crew.from = from;
-    crew.bytes = bytes;
-    atomic_store(&crew.unfinished, pieces);
-    atomic_store(&crew.unclaimed, pieces);
+    crew.pieces = pieces;
+    crew.piece_count = count;
+    for (size_t i = 0; i < count; i++)
+        crew.starts[i + 1] = crew.starts[i] + pieces[i].bytes;
+    size_t shares = (crew.starts[count] + SHARE_BYTES - 1) / SHARE_BYTES;
+    atomic_store(&crew.unfinished, shares);
+    atomic_store(&crew.unclaimed, shares);
     if (atomic_load(&crew.sleepers) > 0) {
         os_lock(&crew.mutex);
         os_wake_all(&crew.work_arrived);
         os_unlock(&crew.mutex);
     }
     while (atomic_load(&crew.unfinished) > 0)
-        if (!copy_one_piece())
+        if (!copy_one_share())
             os_yield();
+}
+
+void copy_crew_copy_all(const CopyPiece *pieces, size_t count)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < count && bytes < SMALLEST_JOB; i++)
+        bytes += pieces[i].bytes;
+    if (bytes < SMALLEST_JOB || atomic_flag_test_and_set(&crew.hired)) {
+        for (size_t i = 0; i < count; i++)
+            if (pieces[i].bytes > 0)
+                memcpy(pieces[i].to, pieces[i].from, pieces[i].bytes);
+        return;
+    }
+    if (!crew.started)
+        start_threads();
+    for (size_t first = 0; first < count; first += MAX_JOB_PIECES)
+        run_job(pieces + first, smaller(count - first, MAX_JOB_PIECES));
     atomic_flag_clear(&crew.hired);
+}
+
+void copy_crew_copy(uint8_t *to, const uint8_t *from, size_t bytes)
+{
+    copy_crew_copy_all(&(CopyPiece){to, from, bytes}, 1);
 }

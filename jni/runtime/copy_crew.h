@@ -5,7 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Returns when all is copied. The caller copies alone if there is little to do, or the crew is busy. */
+typedef struct CopyPiece {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t bytes;
+} CopyPiece;
+
+/* Both return when all is copied. The caller copies alone if there is little to do, or the crew is busy. */
 void copy_crew_copy(uint8_t *to, const uint8_t *from, size_t bytes);
+void copy_crew_copy_all(const CopyPiece *pieces, size_t count);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct Flight {
     const Device *device;
     LaunchResult *result;
     Lane *lane;
-    cl_kernel kernel;
+    Kernel *kernel;
     Transfer *transfers; /* one for each argument */
     uint8_t *fault_room; /* in the tray; NULL if the kernel cannot fail */
     int32_t pass;
@@ -137,23 +137,26 @@ static Status set_argument(const Flight *flight, Transfer *transfer, Error *err)
     const LaunchArg *arg = transfer->arg;
     cl_uint index = (cl_uint)(transfer - flight->transfers);
     if (arg->kind == LAUNCH_SCALAR)
-        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, arg->bytes, &arg->scalar);
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, arg->bytes,
+                       &arg->scalar);
     if (arg->kind == LAUNCH_LOCAL)
-        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, arg->bytes, NULL);
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, arg->bytes, NULL);
     if (arg->kind == LAUNCH_PASS)
-        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof flight->pass,
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, sizeof flight->pass,
                        &flight->pass);
     const int32_t *size = flight->launch->range.size;
     const SliceBounds whole = {.end_item = {size[0], size[1], size[2]}};
     const int32_t no_shift = 0;
     if (arg->kind == LAUNCH_SLICE)
-        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof whole, &whole);
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, sizeof whole,
+                       &whole);
     if (arg->kind == LAUNCH_SHIFT)
-        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof no_shift, &no_shift);
+        return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, sizeof no_shift,
+                       &no_shift);
     cl_mem mem = flight->transfers[arg->kind == LAUNCH_ALIAS ? arg->original : index].buffer.mem;
     if (!mem)
         mem = arg->kind == LAUNCH_FAULT ? flight->lane->fault : flight->lane->placeholder;
-    return CL_CALL(flight->device, err, SetKernelArg, flight->kernel, index, sizeof(cl_mem), &mem);
+    return CL_CALL(flight->device, err, SetKernelArg, flight->kernel->handle, index, sizeof(cl_mem), &mem);
 }
 
 static Status start_kernel(Flight *flight, Error *err)
@@ -167,7 +170,7 @@ static Status start_kernel(Flight *flight, Error *err)
         size_t tile = (size_t)range_tile(range, d);
         global[d] = ((size_t)range->size[d] + tile - 1) / tile * group[d];
     }
-    TRY(CL_CALL(flight->device, err, EnqueueNDRangeKernel, flight->lane->queue, flight->kernel,
+    TRY(CL_CALL(flight->device, err, EnqueueNDRangeKernel, flight->lane->queue, flight->kernel->handle,
                 range->dimensions, NULL, global, group, 0, NULL, NULL));
     flight->started = true;
     for (size_t i = 0; i < flight->launch->arg_count; i++) {
@@ -304,7 +307,7 @@ static Status fly(Flight *flight, Error *err)
     uint64_t began = os_nanoseconds();
     uint64_t signature = signature_of(launch);
     describe_transfers(flight);
-    TRY(program_take_kernel(launch->program, &flight->kernel, err));
+    TRY(kernel_take(launch->program, &flight->kernel, err));
     transfer_choose_routes(flight->transfers, launch->arg_count, launch,
                            atomic_load(&launch->program->brief_signature) == signature);
     TRY(for_each_transfer(flight, upload, err));
@@ -355,7 +358,7 @@ static void land(const Flight *flight, bool failed)
             buffer_return(device, transfer->buffer);
     }
     if (flight->kernel)
-        program_return_kernel(flight->launch->program, flight->kernel);
+        kernel_return(flight->launch->program, flight->kernel);
     lane_return(flight->lane, failed);
     if (failed) { /* the next launch starts afresh, with all the memory that can be had */
         buffer_pool_empty(device);

@@ -36,6 +36,15 @@ struct BlockTail {
     size_t (*bytes)(const BlockTail *tail);
 };
 
+/* Stands in for a block's memory. The first member of the implementation's own state. Both are called on the
+ * launching thread with nothing pinned, and cut the block's parts only at multiples of 8 from their starts.
+ */
+typedef struct BlockCopier BlockCopier;
+struct BlockCopier {
+    Status (*fill)(BlockCopier *copier, size_t offset, size_t bytes, uint8_t *to, Error *err);
+    Status (*drain)(BlockCopier *copier, size_t offset, size_t bytes, const uint8_t *from, Error *err);
+};
+
 typedef struct LaunchArg {
     LaunchArgKind kind;
     bool read;        /* of an array */
@@ -56,6 +65,7 @@ typedef struct LaunchArg {
     size_t upload_bytes;   /* from its start; the rest is undefined on the device */
     size_t download_bytes; /* from its start */
     const BlockTail *tail; /* may be NULL; with one, block holds all of bytes */
+    BlockCopier *copier;   /* may be NULL; with one, block is not used */
 } LaunchArg;
 
 /* The first member of the implementation's own state. */
@@ -83,6 +93,15 @@ struct Reach {
     void (*of_box)(Reach *reach, const Box *box, Footprint *footprints);
 };
 
+/* Follows a launch from slice to slice. The first member of the implementation's own state. */
+typedef struct Watcher Watcher;
+struct Watcher {
+    /* Told, with nothing pinned, whenever more of a pass's slices have ended, except after the last. A launch
+     * that may be long is cut for this purpose. If it is not to go on, the slices that have begun still end,
+     * and all that they wrote comes down. */
+    Status (*progressed)(Watcher *watcher, uint64_t items_done, uint64_t items, bool *goes_on, Error *err);
+};
+
 typedef struct Launch {
     Program *program;
     Range range; /* after range_choose_group */
@@ -93,12 +112,15 @@ typedef struct Launch {
     Passes *passes;          /* NULL for one */
     Reach *reach;            /* NULL: any item may touch all of each array, as read and written say */
     bool cannot_fail;        /* the kernel leaves its LAUNCH_FAULT alone */
+    Watcher *watcher;        /* may be NULL */
 } Launch;
 
 typedef struct LaunchResult {
     FaultRecord fault; /* site is 0 if there was none */
     bool discarded;    /* the judge said so */
     bool host_changed; /* some array may have changed, or a written Kept is lost; blocks do not count */
+    bool stopped;      /* the watcher kept some items from running */
+    uint32_t slices;   /* that ran in the last pass */
     /* Wall-clock time. Small arrays travel while the host waits for the kernel, and count towards it. */
     uint64_t upload_ns;
     uint64_t kernel_ns;

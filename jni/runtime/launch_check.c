@@ -32,7 +32,7 @@ static bool is_well_formed(const Launch *launch, const LaunchArg *arg)
                launch->args[arg->original].kind == LAUNCH_ARRAY;
     case LAUNCH_BLOCK:
         return arg->upload_bytes <= arg->bytes && arg->download_bytes <= arg->bytes &&
-               (arg->block || (arg->upload_bytes + arg->download_bytes == 0 && !arg->tail));
+               (arg->block || arg->copier || (arg->upload_bytes + arg->download_bytes == 0 && !arg->tail));
     case LAUNCH_SHIFT:
         return arg > launch->args && arg[-1].kind == LAUNCH_ARRAY;
     case LAUNCH_SLICE:

@@ -1,4 +1,4 @@
-/* Building a program, and the kernel objects made from it. */
+/* Building a program. */
 #include "runtime/program_internal.h"
 
 #include "runtime/device.h"
@@ -127,10 +127,10 @@ static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
     os_signals_restore(saved);
     signal_guard_disarm_llvm(saved); /* the context may have loaded it only now */
     TRY(compile(program, err));
-    cl_kernel kernel = NULL;
-    TRY(program_take_kernel(program, &kernel, err));
-    Status status = ask_kernel_facts(program, kernel, err);
-    program_return_kernel(program, kernel);
+    Kernel *kernel = NULL;
+    TRY(kernel_take(program, &kernel, err));
+    Status status = ask_kernel_facts(program, kernel->handle, err);
+    kernel_return(program, kernel);
     return status;
 }
 
@@ -150,8 +150,7 @@ static void program_free(Program *program)
 {
     const Device *device = program->device;
     device_begin_turn(device);
-    for (size_t i = 0; i < program->idle_kernel_count; i++)
-        CL_CLEAN_UP(device, ReleaseKernel, program->idle_kernels[i]);
+    kernel_pool_empty(program);
     if (program->handle)
         CL_CLEAN_UP(device, ReleaseProgram, program->handle);
     device_end_turn(device);
@@ -164,7 +163,7 @@ Status program_build(const Device *device, const ProgramKey *key, Program **prog
     Program *made = malloc(sizeof *made);
     if (!made)
         return out_of_memory(err);
-    *made = (Program){.device = device, .owners = 1, .mutex = OS_MUTEX_INIT};
+    *made = (Program){.device = device, .owners = 1, .kernels = {.mutex = OS_MUTEX_INIT}};
     Status status = keep_key(made, key, err);
     if (status == STATUS_OK) {
         Build build = {.task = {run_build}, .program = made};
@@ -192,26 +191,4 @@ void program_release(Program *program)
 {
     if (program && atomic_fetch_sub(&program->owners, 1) == 1)
         program_free(program);
-}
-
-Status program_take_kernel(Program *program, cl_kernel *kernel, Error *err)
-{
-    cl_int code = CL_SUCCESS;
-    os_lock(&program->mutex);
-    cl_kernel taken =
-        program->idle_kernel_count > 0
-            ? program->idle_kernels[--program->idle_kernel_count]
-            : program->device->state->api->CreateKernel(program->handle, program->key.kernel_name, &code);
-    os_unlock(&program->mutex);
-    TRY(device_check_made(program->device, taken != NULL, code, "clCreateKernel", err));
-    *kernel = taken;
-    return STATUS_OK;
-}
-
-/* There is always room, because a launch takes a kernel only while it has a lane. */
-void program_return_kernel(Program *program, cl_kernel kernel)
-{
-    os_lock(&program->mutex);
-    program->idle_kernels[program->idle_kernel_count++] = kernel;
-    os_unlock(&program->mutex);
 }

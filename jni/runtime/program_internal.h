@@ -2,7 +2,7 @@
 #ifndef MERAPI_RUNTIME_PROGRAM_INTERNAL_H
 #define MERAPI_RUNTIME_PROGRAM_INTERNAL_H
 
-#include "runtime/lane.h"
+#include "runtime/kernel_pool.h"
 #include "runtime/program_cache.h"
 
 #include <stdatomic.h>
@@ -20,17 +20,10 @@ struct Program {
     cl_ulong private_bytes;
     /* Of the last launch if that was brief, else 0. */
     _Atomic(uint64_t) brief_signature;
-
-    /* A cl_kernel holds its arguments, so each running launch needs its own. */
-    OsMutex mutex;
-    cl_kernel idle_kernels[MAX_LANES];
-    size_t idle_kernel_count;
+    KernelPool kernels;
 };
 
 /* Builds it, whatever the cache holds. The caller is its one owner. */
 MUST_CHECK Status program_build(const Device *device, const ProgramKey *key, Program **program, Error *err);
-
-MUST_CHECK Status program_take_kernel(Program *program, cl_kernel *kernel, Error *err);
-void program_return_kernel(Program *program, cl_kernel kernel);
 
 #endif

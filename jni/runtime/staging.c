@@ -67,6 +67,9 @@ static void unpin(Staging *staging)
 static Status copy_piece(Staging *staging, const Piece *piece, Error *err)
 {
     TRY(await_slot(staging, piece->in_flight, err));
+    if (staging->transfer->arg->copier)
+        return transfer_use_copier(staging->transfer, staging->direction, piece->offset, piece->bytes,
+                                   piece->slot, err);
     if (!staging->elements)
         TRY(transfer_pin(staging->transfer, &staging->elements, err));
     if (staging->direction == UP)

@@ -41,11 +41,22 @@ Status transfer_enqueue(const Transfer *transfer, Direction direction, size_t of
                    NULL, event);
 }
 
+Status transfer_use_copier(const Transfer *transfer, Direction direction, size_t offset, size_t bytes,
+                           uint8_t *memory, Error *err)
+{
+    BlockCopier *copier = transfer->arg->copier;
+    offset += transfer->start;
+    return direction == UP ? copier->fill(copier, offset, bytes, memory, err)
+                           : copier->drain(copier, offset, bytes, memory, err);
+}
+
 static Status copy_whole(Transfer *transfer, Direction direction, uint8_t *memory, Error *err)
 {
     size_t bytes = transfer->bytes[direction];
     if (bytes == 0)
         return STATUS_OK;
+    if (transfer->arg->copier)
+        return transfer_use_copier(transfer, direction, 0, bytes, memory, err);
     uint8_t *elements = NULL;
     TRY(transfer_pin(transfer, &elements, err));
     if (direction == UP)

@@ -47,6 +47,9 @@ void transfer_unpin(Transfer *transfer, uint8_t *elements, bool changed);
 MUST_CHECK Status transfer_enqueue(const Transfer *transfer, Direction direction, size_t offset, size_t bytes,
                                    uint8_t *memory, cl_event *event, Error *err);
 
+MUST_CHECK Status transfer_use_copier(const Transfer *transfer, Direction direction, size_t offset,
+                                      size_t bytes, uint8_t *memory, Error *err);
+
 /* Copies between the host and the tray. */
 MUST_CHECK Status transfer_copy_tray(Transfer *transfer, Direction direction, Error *err);
 
