@@ -4,6 +4,7 @@
 #include "bridge/execute.h"
 #include "bridge/kept_arrays.h"
 #include "bridge/source_kernel.h"
+#include "runtime/disk_cache.h"
 
 #include <stdlib.h>
 
@@ -78,6 +79,20 @@ NATIVE(jstring, discover)(JNIEnv *env, jclass native, jbyteArray library, jobjec
     (void)native;
     Error err = {0};
     Status status = discover(env, library, builder, &err);
+    jstring problem = status == STATUS_OK ? NULL : java_new_string(env, error_message(&err));
+    error_clear(&err);
+    return problem;
+}
+
+NATIVE(jstring, chooseDiskCache)(JNIEnv *env, jclass native, jbyteArray setting_bytes)
+{
+    (void)native;
+    char *setting = NULL;
+    Error err = {0};
+    Status status = read_text(env, setting_bytes, &setting, &err);
+    if (status == STATUS_OK)
+        status = disk_cache_choose(setting ? setting : "", &err);
+    free(setting);
     jstring problem = status == STATUS_OK ? NULL : java_new_string(env, error_message(&err));
     error_clear(&err);
     return problem;

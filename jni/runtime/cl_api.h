@@ -18,6 +18,8 @@
     X(CreateBuffer) \
     X(ReleaseMemObject) \
     X(CreateProgramWithSource) \
+    X(CreateProgramWithBinary) \
+    X(GetProgramInfo) \
     X(ReleaseProgram) \
     X(BuildProgram) \
     X(GetProgramBuildInfo) \

@@ -2,6 +2,7 @@
 #include "runtime/program_internal.h"
 
 #include "runtime/device.h"
+#include "runtime/program_binary.h"
 #include "runtime/signal_guard.h"
 
 #include <stdlib.h>
@@ -80,7 +81,7 @@ static Status fail_build(const Program *program, cl_int code, Error *err)
     return status;
 }
 
-static Status compile(Program *program, Error *err)
+static Status compile(Program *program, const char *options, Error *err)
 {
     const DeviceState *state = program->device->state;
     const char *source = program->key.source;
@@ -88,14 +89,7 @@ static Status compile(Program *program, Error *err)
     cl_program made = state->api->CreateProgramWithSource(state->context, 1, &source, NULL, &code);
     TRY(device_check_made(program->device, made != NULL, code, "clCreateProgramWithSource", err));
     program->handle = made;
-    Text options = {0};
-    text_printf(&options, "%s%s", program->key.options, state->quirks.simulator ? " -cl-opt-disable" : "");
-    bool has_options = !options.failed;
-    if (has_options)
-        code = state->api->BuildProgram(program->handle, 1, &state->id, text_string(&options), NULL, NULL);
-    text_free(&options);
-    if (!has_options)
-        return out_of_memory(err);
+    code = state->api->BuildProgram(program->handle, 1, &state->id, options, NULL, NULL);
     return code == CL_SUCCESS ? STATUS_OK : fail_build(program, code, err);
 }
 
@@ -115,6 +109,46 @@ static Status ask_kernel_facts(Program *program, cl_kernel kernel, Error *err)
                    sizeof program->own_local_bytes, &program->own_local_bytes, NULL);
 }
 
+static Status examine_kernel(Program *program, Error *err)
+{
+    Kernel *kernel = NULL;
+    TRY(kernel_take(program, &kernel, err));
+    Status status = ask_kernel_facts(program, kernel->handle, err);
+    kernel_return(program, kernel);
+    return status;
+}
+
+static void release_handles(Program *program)
+{
+    kernel_pool_empty(program);
+    if (program->handle)
+        CL_CLEAN_UP(program->device, ReleaseProgram, program->handle);
+    program->handle = NULL;
+}
+
+static bool load_from_disk(Program *program, const Text *disk_key, const char *options)
+{
+    Error ignored = {0};
+    program->handle = program_binary_load(program->device, disk_key, options);
+    bool works = program->handle && examine_kernel(program, &ignored) == STATUS_OK;
+    error_clear(&ignored);
+    if (!works)
+        release_handles(program);
+    return works;
+}
+
+/* disk_key is NULL for a program that is not cached. */
+static Status load_or_compile(Program *program, const Text *disk_key, const char *options, Error *err)
+{
+    if (disk_key && load_from_disk(program, disk_key, options))
+        return STATUS_OK;
+    TRY(compile(program, options, err));
+    TRY(examine_kernel(program, err));
+    if (disk_key)
+        program_binary_store(program->device, disk_key, program->handle);
+    return STATUS_OK;
+}
+
 typedef struct Build {
     GuardedTask task;
     Program *program;
@@ -126,11 +160,15 @@ static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
     TRY(device_open(program->device, err));
     os_signals_restore(saved);
     signal_guard_disarm_llvm(saved); /* the context may have loaded it only now */
-    TRY(compile(program, err));
-    Kernel *kernel = NULL;
-    TRY(kernel_take(program, &kernel, err));
-    Status status = ask_kernel_facts(program, kernel->handle, err);
-    kernel_return(program, kernel);
+    Text options = {0};
+    Text disk_key = {0};
+    text_printf(&options, "%s%s", program->key.options,
+                program->device->state->quirks.simulator ? " -cl-opt-disable" : "");
+    bool cached = program_binary_key(program->device, program->key.source, text_string(&options), &disk_key);
+    Status status = options.failed ? out_of_memory(err)
+                                   : load_or_compile(program, cached ? &disk_key : NULL, text_string(&options), err);
+    text_free(&disk_key);
+    text_free(&options);
     return status;
 }
 
@@ -150,9 +188,7 @@ static void program_free(Program *program)
 {
     const Device *device = program->device;
     device_begin_turn(device);
-    kernel_pool_empty(program);
-    if (program->handle)
-        CL_CLEAN_UP(device, ReleaseProgram, program->handle);
+    release_handles(program);
     device_end_turn(device);
     arena_free(&program->arena);
     free(program);

@@ -27,6 +27,11 @@ struct _cl_mem {
     cl_mem next_borrower;
 };
 
+/* Its binary is the start of its source. */
+struct _cl_program {
+    char binary[32];
+};
+
 struct _cl_kernel {
     cl_mem data;
     uint32_t count;
@@ -280,7 +285,33 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem mem, void *mapped, cl_
 static cl_program create_program(cl_context context, cl_uint count, const char **sources,
                                  const size_t *lengths, cl_int *code)
 {
-    return make("clCreateProgramWithSource", 1, code);
+    cl_program program = make("clCreateProgramWithSource", sizeof *program, code);
+    if (program)
+        memcpy(program->binary, sources[0], strnlen(sources[0], sizeof program->binary - 1));
+    return program;
+}
+
+static cl_program load_program(cl_context context, cl_uint count, const cl_device_id *ids,
+                               const size_t *lengths, const unsigned char **binaries, cl_int *codes,
+                               cl_int *code)
+{
+    cl_program program = make("clCreateProgramWithBinary", sizeof *program, code);
+    if (!program)
+        return NULL;
+    if (lengths[0] != sizeof program->binary)
+        abort();
+    memcpy(program->binary, binaries[0], sizeof program->binary);
+    mock_driver.binaries_loaded++;
+    return program;
+}
+
+static cl_int program_info(cl_program program, cl_uint property, size_t capacity, void *out, size_t *needed)
+{
+    ENTER("clGetProgramInfo");
+    if (property == CL_PROGRAM_BINARY_SIZES)
+        return ANSWER(size_t, sizeof program->binary);
+    memcpy(*(char **)out, program->binary, sizeof program->binary);
+    return CL_SUCCESS;
 }
 
 static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *ids, const char *options,
@@ -377,6 +408,8 @@ static const cl_icd_dispatch dispatch = {
     .clCreateBuffer = create_buffer,
     .clReleaseMemObject = release_buffer,
     .clCreateProgramWithSource = create_program,
+    .clCreateProgramWithBinary = load_program,
+    .clGetProgramInfo = program_info,
     .clReleaseProgram = release_program,
     .clBuildProgram = build_program,
     .clGetProgramBuildInfo = build_info,

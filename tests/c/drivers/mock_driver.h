@@ -38,6 +38,7 @@ typedef struct MockDriver {
     const char *failed_function;
     int live_objects;
     unsigned builds;
+    unsigned binaries_loaded;
     unsigned kernel_runs;
     unsigned page_locks_made;
     unsigned overlapping_page_locks;

@@ -68,7 +68,7 @@ record Job(String name, Mode mode, Options options) {
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xcheck:jni", "-ea", "--enable-native-access=ALL-UNNAMED", "-Djava.awt.headless=true",
                 "-XX:-OmitStackTraceInFastThrow", "-XX:ErrorFile=" + options.work().resolve("hs_err_pid%p.log"),
-                "-cp", System.getProperty("java.class.path"),
+                "-cp", System.getProperty("java.class.path"), "-Dmerapi.cache=off",
                 "-Dmerapi.test.mode=" + (mode == Mode.EXTENDED ? Mode.DEVICE : mode),
                 "-Dmerapi.test.dist=" + options.dist(), "-Dmerapi.test.root=" + options.root()));
         if (mode == Mode.DEVICE) {
@@ -85,6 +85,7 @@ record Job(String name, Mode mode, Options options) {
     }
 
     private void chooseDrivers(Map<String, String> environment, Path oclgrindLog) throws IOException {
+        environment.put("XDG_CACHE_HOME", options.work().resolve("cache").toAbsolutePath().toString());
         environment.putIfAbsent("POCL_CACHE_DIR", options.work().resolve("pocl-cache").toString());
         if (mode == Mode.OCLGRIND) {
             useOnly(environment, List.of(installed(OCLGRIND, "oclgrind").toString()));

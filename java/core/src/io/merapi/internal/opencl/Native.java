@@ -8,6 +8,9 @@ final class Native {
     /** Reports what there is to {@code found}, and returns why no device is usable, or null. Called only once. */
     static native String discover(byte[] library, DiscoveryBuilder found);
 
+    /** Takes the value of {@code merapi.cache} before any build, and returns why that folder is unusable, or null. */
+    static native String chooseDiskCache(byte[] setting);
+
     /** Returns a cache of translations that lives as long as the class, or 0 if memory has run out. */
     static native long newCache(Class<?> kernelClass);
 

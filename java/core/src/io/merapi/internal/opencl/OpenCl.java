@@ -70,6 +70,11 @@ public final class OpenCl {
         static final Discovery DISCOVERY = NativeLibrary.load().map(Discovery::nothing).orElseGet(Found::search);
 
         private static Discovery search() {
+            String cacheProblem = Native.chooseDiskCache(utf8(System.getProperty("merapi.cache", "")));
+            if (cacheProblem != null) {
+                System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
+                        "Programs are not cached in -Dmerapi.cache: " + cacheProblem);
+            }
             String library = System.getProperty("merapi.opencl.library", "");
             DiscoveryBuilder found = new DiscoveryBuilder();
             return found.build(Native.discover(library.isEmpty() ? null : utf8(library), found));
