@@ -228,7 +228,7 @@ static void long_thin_ranges_and_large_groups_run_every_item(void **state)
     expect_items_counted(counter, (Range){.dimensions = 3, .size = {1, 1, 70001}}, true);
     expect_items_counted(counter, (Range){.dimensions = 2, .size = {5, 0}}, true);
     int32_t largest = found->best->max_group_items < 1024 ? 256 : 1024;
-    expect_items_counted(counter, (Range){1, {4 * largest}, {largest}}, true);
+    expect_items_counted(counter, (Range){.dimensions = 1, .size = {4 * largest}, .group = {largest}}, true);
     program_release(counter);
 }
 

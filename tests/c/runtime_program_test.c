@@ -153,9 +153,10 @@ static void expect_refusal(Program *program, Range range, uint32_t private_bytes
 static void a_group_that_is_too_large_is_refused_with_both_figures(void **state)
 {
     (void)state;
-    expect_group(on_gpu, (Range){2, {64, 64}, {32, 16}}, true, 0, 32, 16, 1);
-    expect_refusal(on_gpu, (Range){2, {64, 64}, {32, 32}}, 0, "1024 items, but Card allows this kernel 512");
-    expect_refusal(on_gpu, (Range){3, {1, 1, 128}, {1, 1, 128}}, 0,
+    expect_group(on_gpu, (Range){.dimensions = 2, .size = {64, 64}, .group = {32, 16}}, true, 0, 32, 16, 1);
+    expect_refusal(on_gpu, (Range){.dimensions = 2, .size = {64, 64}, .group = {32, 32}}, 0,
+                   "1024 items, but Card allows this kernel 512");
+    expect_refusal(on_gpu, (Range){.dimensions = 3, .size = {1, 1, 128}, .group = {1, 1, 128}}, 0,
                    "128 items in dimension 2, but Card allows 64");
 }
 
@@ -166,7 +167,8 @@ static void private_arrays_limit_the_group_on_a_cpu(void **state)
     expect_group(on_cpu, RANGE(1, 100000), false, bytes, 16, 1, 1);
     expect_group(on_cpu, RANGE(1, 100000), true, bytes, 20, 1, 1);
     expect_group(on_gpu, RANGE(1, 100000), false, bytes, 256, 1, 1);
-    expect_refusal(on_cpu, (Range){1, {64}, {64}}, bytes, "64 items, but Chip allows this kernel 20");
+    expect_refusal(on_cpu, (Range){.dimensions = 1, .size = {64}, .group = {64}}, bytes,
+                   "64 items, but Chip allows this kernel 20");
     expect_refusal(on_cpu, RANGE(1, 64), 21 * bytes, "bytes of private arrays");
 }
 
