@@ -104,7 +104,8 @@ Status os_folder_read(OsFolder folder, const char *name, size_t max_bytes, Text 
 static Status write_all(int descriptor, const char *name, const Text *contents, Error *err)
 {
     for (size_t done = 0; done < contents->length;) {
-        ssize_t length = TEMP_FAILURE_RETRY(write(descriptor, contents->chars + done, contents->length - done));
+        ssize_t length =
+            TEMP_FAILURE_RETRY(write(descriptor, contents->chars + done, contents->length - done));
         if (length <= 0)
             return fail_to("write", name, length < 0 ? errno : EIO, err);
         done += (size_t)length;
@@ -119,7 +120,8 @@ Status os_folder_replace(OsFolder folder, const char *name, const Text *contents
                           (unsigned long long)os_nanoseconds());
     if (length < 0 || (size_t)length >= sizeof draft)
         return fail_to("create", name, ENAMETOOLONG, err);
-    int descriptor = openat(folder.descriptor, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    int descriptor =
+        openat(folder.descriptor, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (descriptor < 0)
         return fail_to("create", draft, errno, err);
     Status status = write_all(descriptor, draft, contents, err);

@@ -1,4 +1,5 @@
-/* A folder that only this user can change. It stays the one that was checked, whatever happens to its path. */
+/* A folder that only this user can change. It stays the one that was checked, whatever happens to its path.
+ */
 #ifndef MERAPI_BASE_OS_FOLDER_H
 #define MERAPI_BASE_OS_FOLDER_H
 

@@ -115,8 +115,9 @@ bool disk_cache_load(const Text *key, Text *value)
     EntryName name = name_for(key);
     Text entry = {0};
     Error err = {0};
-    bool found = went_well(os_folder_read(folder, name.chars, DISK_CACHE_MAX_ENTRY_BYTES, &entry, &err), &err) &&
-                 unpack(&entry, key, value);
+    bool found =
+        went_well(os_folder_read(folder, name.chars, DISK_CACHE_MAX_ENTRY_BYTES, &entry, &err), &err) &&
+        unpack(&entry, key, value);
     text_free(&entry);
     os_folder_close(folder);
     return found;

@@ -165,8 +165,9 @@ static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
     text_printf(&options, "%s%s", program->key.options,
                 program->device->state->quirks.simulator ? " -cl-opt-disable" : "");
     bool cached = program_binary_key(program->device, program->key.source, text_string(&options), &disk_key);
-    Status status = options.failed ? out_of_memory(err)
-                                   : load_or_compile(program, cached ? &disk_key : NULL, text_string(&options), err);
+    Status status = options.failed
+                        ? out_of_memory(err)
+                        : load_or_compile(program, cached ? &disk_key : NULL, text_string(&options), err);
     text_free(&disk_key);
     text_free(&options);
     return status;

@@ -74,9 +74,9 @@ bool program_binary_key(const Device *device, const char *source, const char *op
     if (!disk_cache_is_on() || source_looks_outside(source) || options_look_outside(options))
         return false;
     const Platform *platform = device->platform;
-    const char *const parts[] = {platform->name, platform->vendor, platform->version,      device->name,
-                                 device->vendor, device->version,  device->driver_version, options,
-                                 source};
+    const char *const parts[] = {platform->name,         platform->vendor, platform->version,
+                                 device->name,           device->vendor,   device->version,
+                                 device->driver_version, options,          source};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         add_part(key, parts[i]);
     for (size_t i = 0; i < COUNT_OF(OPTION_VARIABLES); i++) {
@@ -93,8 +93,8 @@ static cl_program build_binary(const Device *device, const Text *binary, const c
     const DeviceState *state = device->state;
     const unsigned char *bytes = (const unsigned char *)binary->chars;
     cl_int code = CL_SUCCESS;
-    cl_program made =
-        state->api->CreateProgramWithBinary(state->context, 1, &state->id, &binary->length, &bytes, NULL, &code);
+    cl_program made = state->api->CreateProgramWithBinary(state->context, 1, &state->id, &binary->length,
+                                                          &bytes, NULL, &code);
     if (!made || code != CL_SUCCESS)
         return NULL;
     if (state->api->BuildProgram(made, 1, &state->id, options, NULL, NULL) == CL_SUCCESS)

@@ -166,8 +166,12 @@ static void the_key_is_source_options_device_and_driver(void **state)
 static void what_depends_on_other_files_is_not_cached(void **state)
 {
     (void)state;
-    const char *const sources[] = {"#include \"a.h\"",  "x;\n # /**/ include<a.h>", "#inc\\\r\nlude A",
-                                   "#inc?\?/\nlude A",  "%:import <a.h>",           "#if __has_include(<a.h>)",
+    const char *const sources[] = {"#include \"a.h\"",
+                                   "x;\n # /**/ include<a.h>",
+                                   "#inc\\\r\nlude A",
+                                   "#inc?\?/\nlude A",
+                                   "%:import <a.h>",
+                                   "#if __has_include(<a.h>)",
                                    "constant char *built = __TIME__;"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         assert_false(gets_cached(sources[i], ""));
