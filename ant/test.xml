@@ -55,6 +55,7 @@
             <fileset refid="c.base"/>
             <fileset refid="c.compiler"/>
             <fileset refid="c.runtime"/>
+            <fileset dir="jni/bridge" includes="heap_shape.c"/>
             <fileset dir="jni/tools/merapic" includes="**/*.c" excludes="main.c"/>
             <fileset dir="tests/c/support" includes="**/*.c" erroronmissingdir="false"/>
             <each dir="tests/c" includes="*_test.c" erroronmissingdir="false"/>

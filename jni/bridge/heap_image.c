@@ -1,4 +1,4 @@
-/* Gives each surveyed object its place, and copies it there. */
+/* Gives each surveyed object its place, and copies all but the rows into the image. */
 #include "bridge/heap.h"
 
 #include <stdlib.h>
@@ -41,9 +41,35 @@ static Status lay_out(Heap *heap, size_t limit, Error *err)
     return STATUS_OK;
 }
 
+size_t heap_image_offset(const Heap *heap, size_t offset)
+{
+    size_t rows_end = heap->region_end[REGION_CONSTANT_ROWS];
+    return offset < rows_end ? offset : offset - (rows_end - heap->region_end[REGION_COMPARED]);
+}
+
+size_t heap_place_at(const Heap *heap, uint32_t handle)
+{
+    size_t low = 0;
+    size_t high = heap->object_count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (heap->objects[heap->by_handle[middle]].handle <= handle)
+            low = middle;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 static void put_word(uint8_t *place, uint32_t word)
 {
     memcpy(place, &word, sizeof word);
+}
+
+void heap_put_array_header(const HeapObject *array, uint8_t *start)
+{
+    put_word(start, array->linked->planned->tag);
+    put_word(start + HEAP_ARRAY_LENGTH, (uint32_t)array->length);
 }
 
 static Status copy_primitive(JNIEnv *env, const Member *member, jobject holder, uint8_t *place, Error *err)
@@ -83,22 +109,18 @@ static Status copy_object(Heap *heap, uint32_t number, size_t *next_reference, E
 {
     JNIEnv *env = heap->binding->env;
     const HeapObject *entry = &heap->objects[number];
-    const PlanHeapClass *planned = entry->linked->planned;
-    uint8_t *start = heap->image + (size_t)entry->handle * HEAP_UNIT;
-    put_word(start, planned->tag);
-    if (planned->element != TYPE_VOID)
-        put_word(start + HEAP_ARRAY_LENGTH, (uint32_t)entry->length);
-    if (planned->element == TYPE_REF) {
+    if (entry->region == REGION_WRITTEN_ROWS || entry->region == REGION_CONSTANT_ROWS)
+        return STATUS_OK;
+    uint8_t *start = heap->image + heap_image_offset(heap, (size_t)entry->handle * HEAP_UNIT);
+    if (entry->linked->planned->element == TYPE_REF) {
+        heap_put_array_header(entry, start);
         for (size_t i = 0; i < (size_t)entry->length; i++)
             copy_reference(heap, next_reference, start + HEAP_ARRAY_DATA + i * sizeof(uint32_t));
         return STATUS_OK;
     }
+    put_word(start, entry->linked->planned->tag);
     jobject object = heap_object(heap, number);
-    Status status = STATUS_OK;
-    if (planned->element == TYPE_VOID)
-        status = copy_fields(heap, entry->linked, object, next_reference, start, err);
-    else
-        primitive_array_read(env, planned->element, object, entry->length, start + HEAP_ARRAY_DATA);
+    Status status = copy_fields(heap, entry->linked, object, next_reference, start, err);
     (*env)->DeleteLocalRef(env, object);
     return status;
 }
@@ -115,7 +137,7 @@ Status heap_fill(Heap *heap, size_t limit, Error *err)
     const Binding *binding = heap->binding;
     const Plan *plan = binding->variant->plan;
     TRY(lay_out(heap, limit, err));
-    heap->image = calloc(heap->size, 1);
+    heap->image = calloc(heap_image_offset(heap, heap->size), 1);
     heap->original = malloc(heap->region_end[REGION_COMPARED]);
     if (!heap->image || !heap->original)
         return no_memory_for("a copy of the objects that the kernel reaches", err);
@@ -135,7 +157,7 @@ Status heap_fill(Heap *heap, size_t limit, Error *err)
 Status heap_reserve(Heap *heap, size_t free_bytes, Error *err)
 {
     size_t size = heap->region_end[REGION_CONSTANT] + free_bytes;
-    uint8_t *image = realloc(heap->image, size);
+    uint8_t *image = realloc(heap->image, heap_image_offset(heap, size));
     if (!image)
         return no_memory_for("the objects that the kernel creates", err);
     heap->image = image;

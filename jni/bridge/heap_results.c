@@ -9,7 +9,7 @@
 typedef struct Source {
     const LinkedClass *linked;
     int32_t length;
-    size_t offset;
+    size_t offset; /* in the image */
     bool is_new;
     jobject object;
 } Source;
@@ -43,16 +43,7 @@ static size_t first_free_handle(const Heap *heap)
 
 static Status find_existing(Heap *heap, uint32_t handle, jobject *object, Error *err)
 {
-    size_t low = 0;
-    size_t high = heap->object_count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        if (heap->objects[heap->by_handle[middle]].handle <= handle)
-            low = middle;
-        else
-            high = middle;
-    }
-    uint32_t number = heap->by_handle[low];
+    uint32_t number = heap->by_handle[heap_place_at(heap, handle)];
     if (heap->objects[number].handle != handle)
         return corrupt("a reference to no object", err);
     *object = heap_object(heap, number);
@@ -63,9 +54,10 @@ static Status inspect_new(const Heap *heap, uint32_t handle, Source *source, Err
 {
     const Variant *variant = heap->binding->variant;
     uint64_t end = heap->region_end[REGION_CONSTANT] + heap_allocated_bytes(heap);
-    if ((uint64_t)handle * HEAP_UNIT >= end)
+    uint64_t start = (uint64_t)handle * HEAP_UNIT;
+    if (start >= end)
         return corrupt("a reference to no object", err);
-    *source = (Source){.offset = (size_t)handle * HEAP_UNIT, .is_new = true};
+    *source = (Source){.offset = heap_image_offset(heap, (size_t)start), .is_new = true};
     uint64_t tag = load(heap->image + source->offset, TYPE_INT);
     for (uint32_t i = 0; i < variant->plan->heap_class_count && !source->linked; i++) {
         if (variant->plan->heap_classes[i].tag == tag && variant->plan->heap_classes[i].allocated)
@@ -75,8 +67,7 @@ static Status inspect_new(const Heap *heap, uint32_t handle, Source *source, Err
         return corrupt("an object of no class that it creates", err);
     if (source->linked->planned->element != TYPE_VOID)
         source->length = (int32_t)load(heap->image + source->offset + HEAP_ARRAY_LENGTH, TYPE_INT);
-    if (source->length < 0 ||
-        source->offset + heap_object_bytes(source->linked->planned, source->length) > end)
+    if (source->length < 0 || start + heap_object_bytes(source->linked->planned, source->length) > end)
         return corrupt("an object of an impossible size", err);
     return STATUS_OK;
 }
@@ -229,12 +220,11 @@ Status heap_store_results(Heap *heap, Error *err)
     store_cells(heap);
     for (size_t place = 1; place < heap->object_count; place++) {
         const HeapObject *entry = &heap->objects[heap->by_handle[place]];
-        if (entry->region > REGION_WRITTEN_ROWS)
+        if (entry->region != REGION_COMPARED)
             break;
         Source source = {entry->linked, entry->length, .offset = (size_t)entry->handle * HEAP_UNIT};
         size_t bytes = (size_t)heap_object_bytes(entry->linked->planned, entry->length);
-        if (entry->region == REGION_COMPARED &&
-            memcmp(heap->image + source.offset, heap->original + source.offset, bytes) == 0)
+        if (memcmp(heap->image + source.offset, heap->original + source.offset, bytes) == 0)
             continue;
         source.object = heap_object(heap, heap->by_handle[place]);
         TRY(store(heap, &source, err));

@@ -94,18 +94,20 @@ static void remember_allocation(const Run *run)
 
 static Status launch_once(Run *run, Error *err)
 {
-    const Heap *heap = run->heap;
+    Heap *heap = run->heap;
+    HeapCopier copier = heap_copier(heap, run->launch.host);
     run->new_objects = (NewObjects){{heap->region_end[REGION_CONSTANT], bytes_of_new_objects}, heap};
     for (LaunchArg *arg = run->args; arg < run->args + run->launch.arg_count; arg++) {
         if (arg->kind != LAUNCH_BLOCK)
             continue;
-        arg->block = heap->image;
+        arg->copier = &copier.copier;
         arg->bytes = heap->size;
         arg->upload_bytes = heap->region_end[REGION_CONSTANT];
         arg->download_bytes = heap_changeable_bytes(heap);
         arg->tail = run->variant->plan->allocates ? &run->new_objects.tail : NULL;
     }
     Status status = launch_run(&run->launch, &run->result, err);
+    run->result.host_changed |= copier.changed_rows;
     report_add_launch(run->report, &run->result);
     return status;
 }
