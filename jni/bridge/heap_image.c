@@ -12,32 +12,47 @@ uint64_t heap_object_bytes(const PlanHeapClass *planned, int32_t length)
     return (bytes + HEAP_UNIT - 1) / HEAP_UNIT * HEAP_UNIT;
 }
 
+/* An extent of the heap, or a position in it. */
+typedef struct Extent {
+    uint64_t bytes;
+    size_t objects;
+} Extent;
+
+static void extend(Extent *extent, const HeapObject *object)
+{
+    extent->bytes += heap_object_bytes(object->linked->planned, object->length);
+    extent->objects++;
+}
+
 static Status lay_out(Heap *heap, size_t limit, Error *err)
 {
-    heap->by_handle = calloc(heap->object_count, sizeof *heap->by_handle);
-    if (!heap->by_handle)
-        return no_memory_for("the list of objects that the kernel reaches", err);
-    uint64_t offset = heap->binding->variant->plan->objects_start;
-    if (offset < sizeof(HeapHeader))
-        offset = sizeof(HeapHeader);
-    size_t placed = 1; /* null is first */
+    Extent sizes[REGION_COUNT] = {0};
+    for (size_t number = 1; number < heap->object_count; number++)
+        extend(&sizes[heap->objects[number].region], &heap->objects[number]);
+    uint32_t start = heap->binding->variant->plan->objects_start;
+    Extent end = {.bytes = start > sizeof(HeapHeader) ? start : sizeof(HeapHeader), .objects = 1}; /* null */
+    Extent next[REGION_COUNT];
     for (HeapRegion region = REGION_COMPARED; region < REGION_COUNT; region++) {
-        for (size_t number = 1; number < heap->object_count; number++) {
-            HeapObject *object = &heap->objects[number];
-            if (object->region != region)
-                continue;
-            object->handle = (uint32_t)(offset / HEAP_UNIT);
-            heap->by_handle[placed++] = (uint32_t)number;
-            offset += heap_object_bytes(object->linked->planned, object->length);
-        }
-        heap->region_end[region] = (size_t)offset;
+        next[region] = end;
+        end = (Extent){end.bytes + sizes[region].bytes, end.objects + sizes[region].objects};
+        heap->region_end[region] = (size_t)end.bytes;
     }
-    if (offset > limit)
+    if (end.bytes > limit)
         return fail(err, STATUS_UNSUPPORTED,
                     "the objects and nested arrays that the kernel reaches take %llu bytes, "
                     "and one buffer on the device holds at most %zu",
-                    (unsigned long long)offset, limit);
-    heap->size = (size_t)offset;
+                    (unsigned long long)end.bytes, limit);
+    heap->size = (size_t)end.bytes;
+    heap->by_handle = calloc(heap->object_count, sizeof *heap->by_handle);
+    if (!heap->by_handle)
+        return no_memory_for("the list of objects that the kernel reaches", err);
+    for (size_t number = 1; number < heap->object_count; number++) {
+        HeapObject *object = &heap->objects[number];
+        Extent *place = &next[object->region];
+        object->handle = (uint32_t)(place->bytes / HEAP_UNIT);
+        heap->by_handle[place->objects] = (uint32_t)number;
+        extend(place, object);
+    }
     return STATUS_OK;
 }
 

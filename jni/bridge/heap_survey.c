@@ -49,15 +49,17 @@ static Status note_entry(const Survey *survey, uint64_t entry, uint32_t *number,
     *number = (uint32_t)(entry & ((1U << NUMBER_BITS) - 1));
     if (*number < heap->object_count)
         return STATUS_OK;
-    HeapObject *objects = list_reserve(heap->objects, &heap->object_capacity, *number + 1, sizeof *objects);
-    if (!objects)
-        return no_memory_for("the list of objects that the kernel reaches", err);
-    heap->objects = objects;
+    if (*number >= heap->object_capacity) {
+        HeapObject *objects = list_reserve(heap->objects, &heap->object_capacity, *number + 1, sizeof *objects);
+        if (!objects)
+            return no_memory_for("the list of objects that the kernel reaches", err);
+        heap->objects = objects;
+    }
     const LinkedClass *row_class = survey->row_classes[entry >> NUMBER_BITS & ((1U << TYPE_BITS) - 1)];
     HeapRegion region = REGION_CONSTANT;
     if (row_class)
         region = survey->written && row_class->written ? REGION_WRITTEN_ROWS : REGION_CONSTANT_ROWS;
-    objects[heap->object_count++] = (HeapObject){
+    heap->objects[heap->object_count++] = (HeapObject){
         .linked = row_class, .length = (int32_t)(entry >> (NUMBER_BITS + TYPE_BITS)), .region = region};
     return STATUS_OK;
 }

@@ -23,10 +23,12 @@ final class ObjectTable {
 
     /** By number. The native library reads this field. */
     private Object[] objects = new Object[FIRST_CAPACITY];
-    /** Open addressing, at most half full. Each holds a hash in its upper half and a number in its lower. */
-    private long[] slots = new long[2 * FIRST_CAPACITY];
+    /** Open addressing, at most half full. Each holds a number, and part of a hash in the bits that those leave. */
+    private int[] slots = new int[2 * FIRST_CAPACITY];
     private int count;
     private int recentType;
+    /** Only keeps the JIT from dropping the loads of {@link #prefetch}. */
+    private int prefetched;
 
     /**
      * Returns the object's number, which is the next free one if it is new. For a new primitive array, the bits above
@@ -39,6 +41,7 @@ final class ObjectTable {
     /** The same for {@code length} elements. */
     long[] addAll(Object[] elements, int from, int length) {
         long[] entries = new long[length];
+        prefetch(elements, from, length);
         for (int i = 0; i < length; i++) {
             entries[i] = add(elements[from + i], elements.length - from - i);
         }
@@ -52,13 +55,13 @@ final class ObjectTable {
         if (count + 1 == objects.length) {
             grow(expected);
         }
-        int hash = System.identityHashCode(object);
+        int hash = hashOf(object);
         int slot = slotOf(object, hash);
         if (slots[slot] != 0) {
-            return (int) slots[slot];
+            return numberAt(slot);
         }
         objects[++count] = object;
-        slots[slot] = (long) hash << Integer.SIZE | count;
+        fill(slot, hash, count);
         int type = rowTypeOf(object.getClass());
         return type == 0 ? count : ((long) Array.getLength(object) << TYPE_BITS | type) << NUMBER_BITS | count;
     }
@@ -75,7 +78,7 @@ final class ObjectTable {
 
     /** Returns 0 for an object that has not been added. */
     int find(Object object) {
-        return object == null ? 0 : (int) slots[slotOf(object, System.identityHashCode(object))];
+        return object == null ? 0 : numberAt(slotOf(object, hashOf(object)));
     }
 
     /** Copies parts of primitive arrays to or from native memory. Each part is a RowPart of heap_rows.c. */
@@ -92,13 +95,41 @@ final class ObjectTable {
         }
     }
 
+    /** In a large table each slot is a cache miss, and only loads that nothing waits for overlap. */
+    private void prefetch(Object[] elements, int from, int length) {
+        int sum = 0;
+        for (int i = from; i < from + length; i++) {
+            sum += slots[homeOf(hashOf(elements[i]))];
+        }
+        prefetched = sum;
+    }
+
+    private static int hashOf(Object object) {
+        return System.identityHashCode(object) * GOLDEN_RATIO;
+    }
+
+    private int homeOf(int hash) {
+        return hash >>> Integer.numberOfLeadingZeros(slots.length - 1);
+    }
+
     private int slotOf(Object object, int hash) {
-        int mask = slots.length - 1;
-        int slot = hash * GOLDEN_RATIO >>> Integer.numberOfLeadingZeros(mask);
-        while (slots[slot] != 0 && (hashOf(slots[slot]) != hash || objects[(int) slots[slot]] != object)) {
-            slot = slot + 1 & mask;
+        int slot = homeOf(hash);
+        while (slots[slot] != 0 && !holds(slot, object, hash)) {
+            slot = slot + 1 & slots.length - 1;
         }
         return slot;
+    }
+
+    private boolean holds(int slot, Object object, int hash) {
+        return slots[slot] - numberAt(slot) == hash * objects.length && objects[numberAt(slot)] == object;
+    }
+
+    private int numberAt(int slot) {
+        return slots[slot] & objects.length - 1;
+    }
+
+    private void fill(int slot, int hash, int number) {
+        slots[slot] = hash * objects.length + number;
     }
 
     /** The expected objects may all be null or known, hence the limit on growth. */
@@ -107,17 +138,11 @@ final class ObjectTable {
             throw new IllegalStateException("the kernel reaches more than " + count + " objects");
         }
         long wanted = Math.min(2 * Long.highestOneBit((long) count + expected), (long) MAX_GROWTH * objects.length);
-        long[] old = slots;
         objects = Arrays.copyOf(objects, (int) Math.min(wanted, MAX_CAPACITY));
-        slots = new long[2 * objects.length];
-        for (long entry : old) {
-            if (entry != 0) {
-                slots[slotOf(null, hashOf(entry))] = entry;
-            }
+        slots = new int[2 * objects.length];
+        for (int number = 1; number <= count; number++) {
+            int hash = hashOf(objects[number]);
+            fill(slotOf(null, hash), hash, number);
         }
-    }
-
-    private static int hashOf(long entry) {
-        return (int) (entry >>> Integer.SIZE);
     }
 }
