@@ -50,7 +50,8 @@ static Status note_entry(const Survey *survey, uint64_t entry, uint32_t *number,
     if (*number < heap->object_count)
         return STATUS_OK;
     if (*number >= heap->object_capacity) {
-        HeapObject *objects = list_reserve(heap->objects, &heap->object_capacity, *number + 1, sizeof *objects);
+        HeapObject *objects =
+            list_reserve(heap->objects, &heap->object_capacity, *number + 1, sizeof *objects);
         if (!objects)
             return no_memory_for("the list of objects that the kernel reaches", err);
         heap->objects = objects;
