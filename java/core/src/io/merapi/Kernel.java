@@ -177,6 +177,6 @@ public abstract class Kernel {
     }
 
     private Entry entry() {
-        return new Entry(this, "run", this::run);
+        return Entry.of(this);
     }
 }

@@ -58,7 +58,7 @@ class DialectTest {
         }
         Set<Method> hostOnly = Arrays.stream(kernel.getClass().getDeclaredMethods())
                 .filter(method -> method.getName().equals("log")).collect(Collectors.toSet());
-        return Entry.perItem(kernel, "run", Subject::run, Subject::copy,
+        return Entry.perItem(kernel, "run", own -> own::run, Subject::copy,
                 new Dialect(floats, checksIndices, spaces, hostOnly));
     }
 

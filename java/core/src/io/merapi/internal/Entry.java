@@ -1,13 +1,15 @@
 package io.merapi.internal;
 
 import io.merapi.FastMath;
+import io.merapi.Kernel;
 import io.merapi.internal.opencl.Code;
+import io.merapi.internal.pool.Specialized;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -26,13 +28,20 @@ public final class Entry {
     private final Supplier<Runnable> bodies;
     private final Optional<Dialect> dialect;
 
+    private record KernelRun(Kernel kernel) implements Runnable {
+        @Override
+        public void run() {
+            kernel.run();
+        }
+    }
+
     /**
      * Creates an entry in plain Java, whose items all share the target.
      *
-     * @param call calls that method on the target, for devices that run Java
+     * @param call calls that method on the target, for devices that run Java; see {@link Specialized}
      */
     public Entry(Object target, String method, Runnable call) {
-        this(target, method, () -> call, Optional.empty());
+        this(target, method, () -> Specialized.copyOf(call), Optional.empty());
     }
 
     private Entry(Object target, String method, Supplier<Runnable> bodies, Optional<Dialect> dialect) {
@@ -42,19 +51,29 @@ public final class Entry {
         this.dialect = dialect;
     }
 
+    /** Returns the entry of a kernel. */
+    public static Entry of(Kernel kernel) {
+        return new Entry(kernel, "run", new KernelRun(kernel));
+    }
+
+    /** Returns the entry of an object's {@code run}. A record that calls lambdas is {@link Specialized} for them. */
+    public static Entry of(Runnable target) {
+        return new Entry(target, "run", target);
+    }
+
     /**
      * Returns an entry whose target's own primitive fields are per item. On a device each item starts with the
      * target's values; on threads each worker does, in each pass. The target keeps its values.
      *
-     * @param call calls the method on a copy of the target
+     * @param call gives what calls the method on a copy of the target
      * @param copy makes a shallow copy, as {@code Object.clone} does
      */
-    public static <T> Entry perItem(T target, String method, Consumer<T> call, UnaryOperator<T> copy,
+    public static <T> Entry perItem(T target, String method, Function<T, Runnable> call, UnaryOperator<T> copy,
             Dialect dialect) {
         return new Entry(target, method, () -> {
             T own = copy.apply(target);
-            Runnable body = () -> call.accept(own);
-            return dialect.spaces().isEmpty() ? body : new ItemCopy(dialect, target, own, body);
+            Runnable body = call.apply(own);
+            return ItemCopy.isNeededFor(dialect) ? new ItemCopy(dialect, target, own).before(body) : body;
         }, Optional.of(dialect));
     }
 

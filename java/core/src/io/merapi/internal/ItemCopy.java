@@ -1,6 +1,7 @@
 package io.merapi.internal;
 
 import io.merapi.internal.pool.Item;
+import io.merapi.internal.pool.Specialized;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -9,11 +10,10 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Runs items on one thread's copy of a target, with private arrays of its own and the local arrays of each group. */
+/** Readies one thread's copy of a target for an item, with private arrays of its own and its group's local arrays. */
 final class ItemCopy implements Runnable {
     private final Object original;
     private final Object copy;
-    private final Runnable call;
     private final List<PrivateArray> privateArrays = new ArrayList<>();
     private final List<Field> localFields = new ArrayList<>();
     private final Supplier<Object[]> newLocalArrays = this::newLocalArrays;
@@ -22,10 +22,17 @@ final class ItemCopy implements Runnable {
     private record PrivateArray(Object initial, Object own, int length) {
     }
 
-    ItemCopy(Dialect dialect, Object original, Object copy, Runnable call) {
+    private record Sequence(ItemCopy first, Runnable second) implements Runnable {
+        @Override
+        public void run() {
+            first.run();
+            second.run();
+        }
+    }
+
+    ItemCopy(Dialect dialect, Object original, Object copy) {
         this.original = original;
         this.copy = copy;
-        this.call = call;
         dialect.spaces().forEach((field, space) -> {
             if (Modifier.isStatic(field.getModifiers())) {
                 return;
@@ -36,6 +43,20 @@ final class ItemCopy implements Runnable {
                 localFields.add(field);
             }
         });
+    }
+
+    static boolean isNeededFor(Dialect dialect) {
+        for (Space space : dialect.spaces().values()) {
+            if (space.kind() != Space.Kind.CONSTANT) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Returns what readies the copy and then runs an item. */
+    Runnable before(Runnable body) {
+        return Specialized.copyOf(new Sequence(this, body));
     }
 
     static int privateLength(Space space, Object hostArray) {
@@ -50,7 +71,6 @@ final class ItemCopy implements Runnable {
         if (!localFields.isEmpty()) {
             joinGroup(Item.current().groupFields(newLocalArrays));
         }
-        call.run();
     }
 
     private void addPrivateArray(Field field, Space space) {

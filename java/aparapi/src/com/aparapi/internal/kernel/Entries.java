@@ -4,6 +4,7 @@ import com.aparapi.Kernel;
 import com.aparapi.Range;
 import io.merapi.internal.Entry;
 import io.merapi.internal.Passes;
+import io.merapi.internal.pool.Specialized;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -15,6 +16,14 @@ import java.util.function.UnaryOperator;
 /** Says to the engine which code of a kernel to launch. */
 final class Entries {
     private static final String RUN = "run";
+    private static final Specialized RUNS = new Specialized(MethodHandles.lookup(), Run.class);
+
+    private record Run(Kernel kernel) implements Runnable {
+        @Override
+        public void run() {
+            kernel.run();
+        }
+    }
 
     private Entries() {
     }
@@ -22,8 +31,9 @@ final class Entries {
     /** Aparapi ignores the name, so one that means no method means {@code run}. */
     static Entry named(Kernel kernel, String name, UnaryOperator<Kernel> copier) {
         Optional<MethodHandle> other = name == null || name.equals(RUN) ? Optional.empty() : find(kernel, name);
-        return other.map(handle -> Entry.perItem(kernel, name, copy -> call(handle, copy), copier, Dialects.of(kernel)))
-                .orElseGet(() -> Entry.perItem(kernel, RUN, Kernel::run, copier, Dialects.of(kernel)));
+        return other.isPresent()
+                ? Entry.perItem(kernel, name, copy -> () -> call(other.get(), copy), copier, Dialects.of(kernel))
+                : Entry.perItem(kernel, RUN, copy -> RUNS.copy(new Run(copy)), copier, Dialects.of(kernel));
     }
 
     /** As one item, so that passes, cancellation and explicit mode work as for any launch. */

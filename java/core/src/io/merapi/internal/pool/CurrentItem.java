@@ -1,44 +1,72 @@
 package io.merapi.internal.pool;
 
-/** Which item each thread is running. Every id lookup comes here, and a ThreadLocal costs more than a small kernel. */
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Which item each thread is running. Every id lookup comes here. Workers are listed in a table, whatever their class,
+ * so that the JIT sees {@link InlinedLoop} and the kernel read the same slot, and drops the kernel's lookup.
+ */
 final class CurrentItem {
-    private static final int CACHE_SIZE = 64;
-    /** For threads that are not the pool's. */
-    private static final ThreadLocal<Item> ITEMS = new ThreadLocal<>();
-    /** Ahead of ITEMS. Races are harmless: a thread accepts only its own item, and takes that out when it is done. */
-    private static final Item[] CACHE = new Item[CACHE_SIZE];
+    private static final int SLOTS = 4096;
+    /** A thread takes only an empty slot, and empties it when it is done. Apart, the JIT can merge the tests. */
+    private static final Thread[] OWNERS = new Thread[SLOTS];
+    private static final Item[] ITEMS = new Item[SLOTS];
+    private static final VarHandle OWNER = MethodHandles.arrayElementVarHandle(Thread[].class);
+    /** For threads that are neither listed nor the pool's. */
+    private static final ThreadLocal<Item> UNLISTED = new ThreadLocal<>();
+    /** Not final, so that reading a slot has a range check: the JIT merges two array reads by merging their checks. */
+    private static int slotMask = SLOTS - 1;
 
     private CurrentItem() {
     }
 
     /** Returns null outside a kernel. */
     static Item get() {
-        Thread thread = Thread.currentThread();
-        if (thread instanceof PoolThread pooled) {
-            return pooled.item;
-        }
-        Item cached = CACHE[slot(thread)];
-        return cached != null && cached.belongsTo(thread) ? cached : ITEMS.get();
+        return isListed() ? listed() : unlisted();
     }
 
-    /** Makes item, which may be null, the calling thread's. Returns the one that it had. */
-    static Item swap(Item item) {
-        Thread thread = Thread.currentThread();
-        Item previous = get();
-        if (thread instanceof PoolThread pooled) {
+    static boolean isListed() {
+        return OWNERS[slot()] == Thread.currentThread();
+    }
+
+    static Item listed() {
+        return ITEMS[slot()];
+    }
+
+    /** Makes item the calling thread's, and returns the one that it had. It is not listed if its slot is taken. */
+    static Item enter(Item item, boolean wantsSlot) {
+        Item outer = get();
+        if (outer == null && wantsSlot) {
+            OWNER.compareAndSet(OWNERS, slot(), (Thread) null, Thread.currentThread());
+        }
+        set(item);
+        return outer;
+    }
+
+    /** Undoes {@link #enter}, given what that returned. */
+    static void leave(Item outer) {
+        set(outer);
+        if (outer == null && isListed()) {
+            OWNER.setRelease(OWNERS, slot(), (Thread) null);
+        }
+    }
+
+    private static Item unlisted() {
+        return Thread.currentThread() instanceof PoolThread pooled ? pooled.item : UNLISTED.get();
+    }
+
+    private static void set(Item item) {
+        if (isListed()) {
+            ITEMS[slot()] = item;
+        } else if (Thread.currentThread() instanceof PoolThread pooled) {
             pooled.item = item;
-            return previous;
-        }
-        if (item == null) {
-            ITEMS.remove();
         } else {
-            ITEMS.set(item);
+            UNLISTED.set(item);
         }
-        CACHE[slot(thread)] = item;
-        return previous;
     }
 
-    private static int slot(Thread thread) {
-        return (int) thread.getId() & (CACHE_SIZE - 1);
+    private static int slot() {
+        return (int) Thread.currentThread().getId() & slotMask;
     }
 }

@@ -1,42 +1,57 @@
 package io.merapi.internal.pool;
 
 import io.merapi.Range;
+import java.util.Objects;
+import java.util.OptionalInt;
 
 /** A range that is not empty, with its groups decided. Groups and their items are numbered with x changing fastest. */
-final class Grid {
+record Grid(Axis x, Axis y, Axis z) {
     static final int DIMENSIONS = 3;
     private static final int DEFAULT_GROUP_LIMIT = 256;
 
-    private final int[] groupSizes = new int[DIMENSIONS];
-    private final int[] groups = new int[DIMENSIONS];
-    private final int groupVolume;
-
-    Grid(Range range) {
-        int volume = 1;
-        for (int dimension = 0; dimension < DIMENSIONS; dimension++) {
-            int size = range.size(dimension);
-            int limit = DEFAULT_GROUP_LIMIT / volume;
-            groupSizes[dimension] = range.groupSize(dimension).orElseGet(() -> largestDivisor(size, limit));
-            groups[dimension] = size / groupSizes[dimension];
-            volume *= groupSizes[dimension];
-        }
-        groupVolume = volume;
+    static Grid of(Range range) {
+        Axis x = axisOf(range, 0, DEFAULT_GROUP_LIMIT);
+        Axis y = axisOf(range, 1, DEFAULT_GROUP_LIMIT / x.groupSize());
+        return new Grid(x, y, axisOf(range, 2, DEFAULT_GROUP_LIMIT / x.groupSize() / y.groupSize()));
     }
 
-    int groupSize(int dimension) {
-        return groupSizes[dimension];
-    }
-
-    int groups(int dimension) {
-        return groups[dimension];
+    Axis axis(int dimension) {
+        Objects.checkIndex(dimension, DIMENSIONS);
+        return dimension == 0 ? x : dimension == 1 ? y : z;
     }
 
     int groupVolume() {
-        return groupVolume;
+        return x.groupSize() * y.groupSize() * z.groupSize();
     }
 
     long groupCount() {
-        return (long) groups[0] * groups[1] * groups[2];
+        return (long) x.groups() * y.groups() * z.groups();
+    }
+
+    long itemCount() {
+        return groupCount() * groupVolume();
+    }
+
+    /** Returns the x of a group's first item. */
+    int left(long group) {
+        return (int) (group % x.groups()) * x.groupSize();
+    }
+
+    int top(long group) {
+        return (int) (group / x.groups() % y.groups()) * y.groupSize();
+    }
+
+    int front(long group) {
+        return (int) (group / x.groups() / y.groups()) * z.groupSize();
+    }
+
+    private static Axis axisOf(Range range, int dimension, int limit) {
+        int size = range.size(dimension);
+        if (size == 1) {
+            return Axis.UNIT;
+        }
+        OptionalInt chosen = range.groupSize(dimension);
+        return Axis.of(size, chosen.isPresent() ? chosen.getAsInt() : largestDivisor(size, limit));
     }
 
     private static int largestDivisor(int size, int limit) {

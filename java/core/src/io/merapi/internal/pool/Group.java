@@ -46,6 +46,10 @@ final class Group {
         return firstUnclaimed.getAndUpdate(first -> first + Math.min(count, volume - first));
     }
 
+    boolean isClaimed() {
+        return firstUnclaimed.get() == volume;
+    }
+
     <A> A local(int position, Class<A> type, IntFunction<A> create, int length) {
         Object array;
         lock.lock();
@@ -88,7 +92,7 @@ final class Group {
             leave(returned);
         }
         startItems(restOfSlice, endOfSlice);
-        if (firstUnclaimed.get() < volume) {
+        if (!isClaimed()) {
             startItems(claim(volume), volume);
         }
         int arrivedIn;

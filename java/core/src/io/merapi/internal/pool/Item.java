@@ -6,28 +6,26 @@ import java.util.function.IntFunction;
 import java.util.function.Supplier;
 
 /**
- * One thread's position in a launch. It steps through a slice, which is a run of consecutive items of one group.
- * When an item reaches a barrier, the rest of the slice moves to other threads. So nobody needs to know beforehand
- * whether a kernel has barriers, and no item runs twice.
+ * One thread's position in a launch. A {@link Walk} steps it through a slice, which is a run of consecutive items of
+ * one group. When an item reaches a barrier, the rest of the slice moves to other threads. So nobody needs to know
+ * beforehand whether a kernel has barriers, and no item runs twice.
  */
 public final class Item implements WorkItem {
-    private final Thread owner = Thread.currentThread();
     private final Launch launch;
     private final Grid grid;
-    private Runnable ownBody;
-    private int groupX;
-    private int groupY;
-    private int groupZ;
     private int x;
     private int y;
     private int z;
     /** Null until an item needs it, unless the group is spread over threads from the start. */
     private Group group;
-    /** The slice, as indices within the group. The items from start up to index have returned. */
+    /** The slice, as indices within the group. The items from start up to this one have returned. */
     private int start;
-    private int index;
     private int end;
+    private boolean stopped;
+    /** How many local arrays the item at that position has asked for. Resetting it would slow every item. */
     private int localsTaken;
+    private long takenInGroup;
+    private int takenAtIndex;
 
     Item(Launch launch, Grid grid) {
         this.launch = launch;
@@ -53,138 +51,107 @@ public final class Item implements WorkItem {
         return group().fields(create);
     }
 
-    boolean belongsTo(Thread thread) {
-        return owner == thread;
-    }
-
-    /** Runs whole groups that no other thread knows of. */
-    void runGroups(long first, long count) {
-        moveToGroup(first);
-        for (long done = 0; done < count && !launch.hasFailed(); done++) {
-            group = null;
-            runItems(0, grid.groupVolume());
-            if (++groupX == grid.groups(0)) {
-                groupX = 0;
-                if (++groupY == grid.groups(1)) {
-                    groupY = 0;
-                    groupZ++;
-                }
-            }
-        }
-    }
-
-    /** Runs a part of a group that the caller has claimed. */
-    void runSlice(Group shared, int from, int to) {
-        moveToGroup(shared.number());
+    /** The group is null if no other thread knows of it. */
+    void beginSlice(Group shared, int from, int to) {
         group = shared;
-        runItems(from, to);
-    }
-
-    private void moveToGroup(long number) {
-        groupX = (int) (number % grid.groups(0));
-        groupY = (int) (number / grid.groups(0) % grid.groups(1));
-        groupZ = (int) (number / grid.groups(0) / grid.groups(1));
-    }
-
-    private void runItems(int from, int to) {
         start = from;
         end = to;
-        try {
-            if (ownBody == null) {
-                ownBody = launch.newBody();
-            }
-            loop(ownBody);
-            if (group != null) {
-                group.leave(end - start);
-            }
-        } catch (Throwable thrown) {
-            // First, so that what ends the group's other items is not taken for the cause.
-            launch.fail(thrown);
-            if (group != null) {
-                group.abandon();
-            }
+    }
+
+    int sliceEnd() {
+        return end;
+    }
+
+    void endSlice() {
+        if (group != null) {
+            group.leave(end - start);
+            group = null;
         }
     }
 
-    private void loop(Runnable body) {
-        int width = grid.groupSize(0);
-        int height = grid.groupSize(1);
-        int left = groupX * width;
-        int top = groupY * height;
-        x = left;
-        y = top;
-        z = groupZ * grid.groupSize(2);
-        if (start > 0) {
-            x += start % width;
-            y += start / width % height;
-            z += start / width / height;
+    /** Ends the group after a fault. The slice of the shared one, if there is one, may not have begun. */
+    void abandonSlice(Group shared) {
+        Group faulted = shared == null ? group : shared;
+        if (faulted != null) {
+            faulted.abandon();
         }
-        for (index = start; index < end; index++) {
-            localsTaken = 0;
-            body.run();
-            if (++x == left + width) {
-                x = left;
-                if (++y == top + height) {
-                    y = top;
-                    z++;
-                }
-            }
-        }
+    }
+
+    void beginLayer(int newZ) {
+        z = newZ;
+        stopped = false;
+    }
+
+    void moveToRow(int newY) {
+        y = newY;
+    }
+
+    void moveTo(int newX) {
+        x = newX;
+    }
+
+    /** Returns whether the loop must end after this item, which has brought its group about or met a barrier. */
+    boolean isStopped() {
+        return stopped;
+    }
+
+    /** Returns this item's number in its group. */
+    int index() {
+        return (localId(2) * grid.y().groupSize() + localId(1)) * grid.x().groupSize() + localId(0);
+    }
+
+    long groupNumber() {
+        return ((long) groupId(2) * grid.y().groups() + groupId(1)) * grid.x().groups() + groupId(0);
     }
 
     private Group group() {
         if (group == null) {
-            long number = ((long) groupZ * grid.groups(1) + groupY) * grid.groups(0) + groupX;
-            group = new Group(launch, number, grid.groupVolume(), grid.groupVolume());
+            group = new Group(launch, groupNumber(), grid.groupVolume(), grid.groupVolume());
+            stopped = true;
         }
         return group;
     }
 
     @Override
     public void barrier() {
+        int index = index();
         int returned = index - start;
         int handedOverEnd = end;
         start = index;
         end = index + 1;
+        stopped = true;
         group().arrive(returned, end, handedOverEnd);
     }
 
     @Override
     public int globalId(int dimension) {
-        return pick(dimension, x, y, z);
+        Objects.checkIndex(dimension, Grid.DIMENSIONS);
+        return dimension == 0 ? x : dimension == 1 ? y : z;
     }
 
     @Override
     public int localId(int dimension) {
-        return globalId(dimension) - groupId(dimension) * grid.groupSize(dimension);
+        return grid.axis(dimension).localOf(globalId(dimension));
     }
 
     @Override
     public int groupId(int dimension) {
-        return pick(dimension, groupX, groupY, groupZ);
+        return grid.axis(dimension).groupOf(globalId(dimension));
     }
 
     @Override
     public int globalSize(int dimension) {
-        return numGroups(dimension) * localSize(dimension);
+        return grid.axis(dimension).size();
     }
 
     @Override
     public int localSize(int dimension) {
-        return grid.groupSize(Objects.checkIndex(dimension, Grid.DIMENSIONS));
+        return grid.axis(dimension).groupSize();
     }
 
     @Override
     public int numGroups(int dimension) {
-        return grid.groups(Objects.checkIndex(dimension, Grid.DIMENSIONS));
-    }
-
-    private static int pick(int dimension, int first, int second, int third) {
-        return switch (Objects.checkIndex(dimension, Grid.DIMENSIONS)) {
-            case 0 -> first;
-            case 1 -> second;
-            default -> third;
-        };
+        return grid.axis(dimension).groups();
     }
 
     @Override
@@ -228,7 +195,12 @@ public final class Item implements WorkItem {
     }
 
     private <A> A nextLocal(Class<A> type, IntFunction<A> create, int length) {
-        A array = group().local(localsTaken, type, create, length);
+        if (takenInGroup != group().number() || takenAtIndex != index()) {
+            takenInGroup = group.number();
+            takenAtIndex = index();
+            localsTaken = 0;
+        }
+        A array = group.local(localsTaken, type, create, length);
         localsTaken++;
         return array;
     }

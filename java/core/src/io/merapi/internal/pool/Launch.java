@@ -1,12 +1,11 @@
 package io.merapi.internal.pool;
 
 import io.merapi.Range;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -16,35 +15,40 @@ import java.util.function.Supplier;
  * needs no other, so nested and concurrent launches cannot starve each other.
  */
 public final class Launch {
-    private static final int CHUNKS_PER_WORKER = 16;
+    /** Less work than this is done before help could arrive. */
+    private static final long BRIEF_NANOS = 20_000;
     /** Bounds the threads that wait at barriers, however many workers there are. One group may exceed it. */
     private static final int MAX_ITEM_THREADS = 4096;
+    private static final String INITIALIZER = "<clinit>";
 
     private final Supplier<Runnable> bodies;
     private final int pass;
     private final Grid grid;
     private final int workers;
-    private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
-    /** Empty unless there are too few groups to balance the workers with whole ones. */
-    private final List<Group> sharedGroups = new ArrayList<>();
-    private final AtomicLong nextGroup = new AtomicLong();
+    private final Watcher watcher;
+    private final Chunks chunks;
+    private final Thread caller = Thread.currentThread();
+    private final ClassLoader contextLoader = caller.getContextClassLoader();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     private final Semaphore room;
+    /** Whether it has been decided if helpers may join. */
+    private final AtomicBoolean decided = new AtomicBoolean();
+    private final AtomicInteger vacancies;
     /** The threads at work. Once it has fallen to zero the launch is over, and it never rises again. */
     private final AtomicInteger active = new AtomicInteger(1);
     private final Semaphore over = new Semaphore(0);
+    private int sightings;
 
-    private Launch(Supplier<Runnable> bodies, Grid grid, int pass, int workers) {
+    private Launch(Supplier<Runnable> bodies, Grid grid, int pass, int workers, Watcher watcher, long firstGroup,
+            long endGroup) {
         this.bodies = bodies;
         this.pass = pass;
         this.grid = grid;
         this.workers = workers;
+        this.watcher = watcher;
+        chunks = new Chunks(this, grid.groupVolume(), firstGroup, endGroup);
+        vacancies = new AtomicInteger(workers - 1);
         room = new Semaphore(Math.max(1, MAX_ITEM_THREADS / grid.groupVolume()));
-        if (workers > 1 && grid.groupCount() < chunks()) {
-            for (int number = 0; number < grid.groupCount(); number++) {
-                sharedGroups.add(new Group(this, number, grid.groupVolume(), 0));
-            }
-        }
     }
 
     /** Returns how many threads can usefully work on one launch. */
@@ -52,66 +56,135 @@ public final class Launch {
         return Threads.PROCESSORS;
     }
 
+    /** Runs a launch that nobody watches. */
+    public static Optional<Throwable> run(Supplier<Runnable> bodies, Range range, int pass, int maxWorkers) {
+        return run(bodies, range, pass, maxWorkers, Watcher.NONE);
+    }
+
     /**
      * Calls a body once for each item of a range that is not empty. When this returns, no item is running any more.
      *
      * @param bodies asked by each thread that runs items
-     * @return the first thing that an item threw
+     * @return the first thing that an item or the watcher threw
      */
-    public static Optional<Throwable> run(Supplier<Runnable> bodies, Range range, int pass, int maxWorkers) {
-        Grid grid = new Grid(range);
-        int workers = (int) Math.min(maxWorkers, grid.groupCount() * grid.groupVolume());
-        return new Launch(bodies, grid, pass, workers > 1 && isInitializingClass() ? 1 : workers).run();
+    public static Optional<Throwable> run(Supplier<Runnable> bodies, Range range, int pass, int maxWorkers,
+            Watcher watcher) {
+        Grid grid = Grid.of(range);
+        int workers = (int) Math.min(maxWorkers, grid.itemCount());
+        return new Launch(bodies, grid, pass, workers, watcher, 0, grid.groupCount()).run();
     }
 
-    /** The same on one worker, starting each group only when every item of the one before has ended. */
+    /** Runs a launch that nobody watches. */
     public static Optional<Throwable> runGroupByGroup(Supplier<Runnable> bodies, Range range, int pass) {
-        Grid grid = new Grid(range);
+        return runGroupByGroup(bodies, range, pass, Watcher.NONE);
+    }
+
+    /** Runs on one worker, starting each group only when every item of the one before has ended. */
+    public static Optional<Throwable> runGroupByGroup(Supplier<Runnable> bodies, Range range, int pass,
+            Watcher watcher) {
+        Grid grid = Grid.of(range);
         Optional<Throwable> thrown = Optional.empty();
         for (long number = 0; number < grid.groupCount() && thrown.isEmpty(); number++) {
-            long only = number;
-            Launch launch = new Launch(bodies, grid, pass, 1);
-            launch.work(item -> item.runGroups(only, 1));
-            thrown = launch.awaitEnd();
+            thrown = new Launch(bodies, grid, pass, 1, watcher, number, number + 1).run();
         }
         return thrown;
     }
 
     private Optional<Throwable> run() {
-        Runnable help = this::help;
-        try {
-            for (int helper = 1; helper < workers; helper++) {
-                Threads.offerHelp(help);
+        work(this::lead, true);
+        if (workers > 1) {
+            Lookout.forget(this);
+            if (decided.get()) {
+                Helper.withdraw(this);
             }
-        } catch (OutOfMemoryError noMoreThreads) {
-            Threads.withdraw(help);
         }
-        work(this::claimChunks);
-        Threads.withdraw(help);
-        return awaitEnd();
-    }
-
-    private Optional<Throwable> awaitEnd() {
-        over.acquireUninterruptibly();
+        if (active.get() > 0) {
+            long start = System.nanoTime();
+            while (active.get() > 0 && System.nanoTime() - start < Threads.SPIN_NANOS) {
+                Thread.onSpinWait();
+            }
+            over.acquireUninterruptibly();
+        }
         return Optional.ofNullable(failure.get());
     }
 
-    /** Another thread that touched the class would wait for its initialiser, which waits for this launch. */
-    private static boolean isInitializingClass() {
-        return StackWalker.getInstance().walk(
-                frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
+    /** The calling thread's work. It asks for help as soon as the launch does not look brief. */
+    private void lead(Walk walk) {
+        BodyClass bodyClass = walk.bodyClass();
+        long total = grid.itemCount();
+        if (workers > 1 && bodyClass.nanosPerItem() * total < BRIEF_NANOS) {
+            Lookout.watch(this);
+        } else {
+            decideOnHelp();
+        }
+        Pace pace = new Pace(total, workers, bodyClass.nanosPerItem());
+        for (long done = runChunk(walk, pace); done > 0; done = runChunk(walk, pace)) {
+            if (pace.elapsedNanos() > BRIEF_NANOS && !decided.get() && hasItems()) {
+                decideOnHelp();
+            }
+            watcher.progress(done, total);
+        }
+        bodyClass.remember(pace.nanosPerItem());
     }
 
-    private void help() {
-        if (active.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0) {
-            workAsGuest(this::claimChunks);
+    /** A helper that touched a class which the caller is initialising would wait for this launch to end. */
+    private void decideOnHelp() {
+        if (workers > 1 && decided.compareAndSet(false, true)) {
+            // First, since waking takes longer than walking the stack.
+            Helper.wakeSome(workers - 1);
+            if (StackWalker.getInstance().walk(
+                    frames -> frames.noneMatch(frame -> frame.getMethodName().equals(INITIALIZER)))) {
+                Helper.offer(this);
+            }
         }
+    }
+
+    /** The lookout's turn to decide, ever more seldom: an initialiser that it sees may be one that an item began. */
+    void sighted() {
+        sightings++;
+        if (sightings > 1 && Integer.bitCount(sightings) == 1 && !decided.get() && hasItems()
+                && Arrays.stream(caller.getStackTrace()).noneMatch(frame -> frame.getMethodName().equals(INITIALIZER))
+                && decided.compareAndSet(false, true)) {
+            Helper.offer(this);
+        }
+    }
+
+    /** Works on this launch if it still has a use for another thread. */
+    void help() {
+        if (vacancies.getAndDecrement() > 0 && active.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0) {
+            workAsGuest(this::follow, true);
+        }
+    }
+
+    private void follow(Walk walk) {
+        Helper.wakeSome(vacancies());
+        Pace pace = new Pace(grid.itemCount(), workers, walk.bodyClass().nanosPerItem());
+        long done;
+        do {
+            done = runChunk(walk, pace);
+        } while (done > 0);
+    }
+
+    /** Returns the number of items up to the chunk's end, or 0 if this worker is to stop. */
+    private long runChunk(Walk walk, Pace pace) {
+        if (!hasItems()) {
+            return 0;
+        }
+        watcher.checkpoint();
+        Chunks.Chunk chunk = chunks.claim(pace.size());
+        if (chunk == null) {
+            return 0;
+        }
+        walk.run(chunk);
+        pace.ran(chunk.count());
+        return hasFailed() ? 0 : chunk.first() + chunk.count();
     }
 
     /** Gives one item a thread of its own. */
     void startItem(Group group, int index) {
+        Chunks.Chunk alone = new Chunks.Chunk(group.number() * grid.groupVolume() + index, 1, group);
         Runnable task = () -> {
-            if (!workAsGuest(item -> item.runSlice(group, index, index + 1))) {
+            if (!workAsGuest(walk -> walk.run(alone), false)) {
                 group.abandon();
             }
         };
@@ -127,26 +200,26 @@ public final class Launch {
         }
     }
 
-    private boolean workAsGuest(Consumer<Item> job) {
+    private boolean workAsGuest(Consumer<Walk> job, boolean isWorker) {
         Thread.currentThread().setContextClassLoader(contextLoader);
-        boolean worked = work(job);
+        boolean worked = work(job, isWorker);
         Thread.currentThread().setContextClassLoader(null);
         return worked;
     }
 
-    /** Returns false if the pool itself failed, as it may when memory runs out. Items deal with their own faults. */
-    private boolean work(Consumer<Item> job) {
+    /** Returns false if something other than an item failed. Items deal with their own faults. */
+    private boolean work(Consumer<Walk> job, boolean isWorker) {
         try {
             Item item = new Item(this, grid);
-            Item outer = CurrentItem.swap(item);
+            Item outer = CurrentItem.enter(item, isWorker);
             try {
-                job.accept(item);
+                job.accept(new Walk(this, grid, item, bodies.get(), workers == 1));
                 return true;
             } finally {
-                CurrentItem.swap(outer);
+                CurrentItem.leave(outer);
             }
-        } catch (RuntimeException | Error e) {
-            fail(e);
+        } catch (Throwable thrown) {
+            fail(thrown);
             return false;
         } finally {
             if (active.decrementAndGet() == 0) {
@@ -155,46 +228,13 @@ public final class Launch {
         }
     }
 
-    private void claimChunks(Item item) {
-        if (sharedGroups.isEmpty()) {
-            claimGroups(item);
-        } else {
-            claimSlices(item);
-        }
+    boolean hasItems() {
+        return !hasFailed() && !chunks.isEmpty();
     }
 
-    private void claimGroups(Item item) {
-        long total = grid.groupCount();
-        long chunk = Math.max(1, total / chunks());
-        while (!hasFailed()) {
-            long first = nextGroup.getAndUpdate(next -> next + Math.min(chunk, total - next));
-            if (first == total) {
-                return;
-            }
-            item.runGroups(first, Math.min(chunk, total - first));
-        }
-    }
-
-    private void claimSlices(Item item) {
-        int volume = grid.groupVolume();
-        int chunk = (int) Math.max(1, grid.groupCount() * volume / chunks());
-        for (Group group : sharedGroups) {
-            while (!hasFailed()) {
-                int first = group.claim(chunk);
-                if (first == volume) {
-                    break;
-                }
-                item.runSlice(group, first, first + Math.min(chunk, volume - first));
-            }
-        }
-    }
-
-    private int chunks() {
-        return workers * CHUNKS_PER_WORKER;
-    }
-
-    Runnable newBody() {
-        return bodies.get();
+    /** Returns how many more helpers may join, or less than 0. */
+    int vacancies() {
+        return vacancies.get();
     }
 
     int pass() {

@@ -5,7 +5,7 @@ import java.security.PrivilegedAction;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A daemon thread that keeps its item in a field, which is faster to read than a ThreadLocal. */
+/** A daemon thread that can keep its item in a field, which is faster to read than a ThreadLocal. */
 final class PoolThread extends Thread {
     private static final int FIRST_JDK_WITHOUT_ACCESS_CONTEXTS = 24;
 
@@ -26,7 +26,7 @@ final class PoolThread extends Thread {
 
     /** Older JDKs record the class loaders of all callers in a new thread, up to a privileged frame. */
     @SuppressWarnings("removal")
-    private static Thread create(Runnable task, String name) {
+    static Thread create(Runnable task, String name) {
         if (Runtime.version().feature() >= FIRST_JDK_WITHOUT_ACCESS_CONTEXTS) {
             return new PoolThread(task, name);
         }

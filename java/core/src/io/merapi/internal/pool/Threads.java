@@ -1,7 +1,6 @@
 package io.merapi.internal.pool;
 
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -10,37 +9,19 @@ import java.util.concurrent.TimeUnit;
 /** The threads that all launches share. Idle ones end, so that they do not keep Merapi's own class loader alive. */
 final class Threads {
     static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
-    private static final long IDLE_SECONDS = 2;
+    static final long IDLE_SECONDS = 2;
+    /** A thread spins for about as long as being woken would take, before it sleeps. */
+    static final long SPIN_NANOS = PROCESSORS > 1 ? 50_000 : 0;
     private static final int FIRST_JDK_WITH_VIRTUAL_THREADS = 21;
 
-    private static final ThreadPoolExecutor HELPERS = helpers();
     private static final Executor ITEMS = items();
 
     private Threads() {
     }
 
-    /** Has a pool thread run the task when one is free. */
-    static void offerHelp(Runnable task) {
-        HELPERS.execute(task);
-    }
-
-    /** Forgets the offers of a task that no thread has taken yet. */
-    static void withdraw(Runnable task) {
-        HELPERS.getQueue().removeIf(offered -> offered == task);
-    }
-
     /** Starts a task that may wait at barriers, so it needs a thread at once. */
     static void startItem(Runnable task) {
         ITEMS.execute(task);
-    }
-
-    private static ThreadPoolExecutor helpers() {
-        // The thread that calls execute works too.
-        int count = Math.max(1, PROCESSORS - 1);
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(count, count, IDLE_SECONDS, TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(), PoolThread.factory("merapi-worker-"));
-        pool.allowCoreThreadTimeOut(true);
-        return pool;
     }
 
     private static Executor items() {

@@ -1,0 +1,23 @@
+package io.merapi.internal.pool;
+
+/** Is copied for each class of body, so that the JIT finds one receiver at the call and inlines it. */
+final class InlinedLoop implements Loop {
+    @Override
+    public void run(Runnable body, int left, int right, int top, int bottom) {
+        for (int y = top; y < bottom; y++) {
+            CurrentItem.listed().moveToRow(y);
+            for (int x = left; x < right; x++) {
+                // Repeats the kernel's own lookup and its test, so that the id is forwarded from here in a register.
+                if (!CurrentItem.isListed()) {
+                    throw new IllegalStateException("the id of " + Thread.currentThread() + " has changed");
+                }
+                Item item = CurrentItem.listed();
+                item.moveTo(x);
+                body.run();
+                if (item.isStopped()) {
+                    return;
+                }
+            }
+        }
+    }
+}
