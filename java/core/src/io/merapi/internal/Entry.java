@@ -24,6 +24,7 @@ public final class Entry {
     };
 
     private final Object target;
+    private final Class<?> subject;
     private final String method;
     private final Supplier<Runnable> bodies;
     private final Optional<Dialect> dialect;
@@ -41,11 +42,13 @@ public final class Entry {
      * @param call calls that method on the target, for devices that run Java; see {@link Specialized}
      */
     public Entry(Object target, String method, Runnable call) {
-        this(target, method, () -> Specialized.copyOf(call), Optional.empty());
+        this(target, target.getClass(), method, () -> Specialized.copyOf(call), Optional.empty());
     }
 
-    private Entry(Object target, String method, Supplier<Runnable> bodies, Optional<Dialect> dialect) {
+    private Entry(Object target, Class<?> subject, String method, Supplier<Runnable> bodies,
+            Optional<Dialect> dialect) {
         this.target = Objects.requireNonNull(target, "target");
+        this.subject = Objects.requireNonNull(subject, "subject");
         this.method = Objects.requireNonNull(method, "method");
         this.bodies = bodies;
         this.dialect = dialect;
@@ -61,6 +64,11 @@ public final class Entry {
         return new Entry(target, "run", target);
     }
 
+    /** The same for a wrapper of Merapi's. Messages name the subject, and translations live as long as it does. */
+    public static Entry of(Runnable wrapper, Class<?> subject) {
+        return new Entry(wrapper, subject, "run", () -> Specialized.copyOf(wrapper), Optional.empty());
+    }
+
     /**
      * Returns an entry whose target's own primitive fields are per item. On a device each item starts with the
      * target's values; on threads each worker does, in each pass. The target keeps its values.
@@ -70,7 +78,7 @@ public final class Entry {
      */
     public static <T> Entry perItem(T target, String method, Function<T, Runnable> call, UnaryOperator<T> copy,
             Dialect dialect) {
-        return new Entry(target, method, () -> {
+        return new Entry(target, target.getClass(), method, () -> {
             T own = copy.apply(target);
             Runnable body = call.apply(own);
             return ItemCopy.isNeededFor(dialect) ? new ItemCopy(dialect, target, own).before(body) : body;
@@ -80,6 +88,11 @@ public final class Entry {
     /** Returns the object whose method runs. */
     public Object target() {
         return target;
+    }
+
+    /** Returns the user's class: the target's, unless that only wraps it. */
+    public Class<?> subject() {
+        return subject;
     }
 
     /** Gives each Java thread what it runs for an item. */
@@ -94,7 +107,7 @@ public final class Entry {
     /** Returns what a device translates, for the target as it is now. */
     Code code() {
         Floats floats = floats();
-        return new Code(target, method, floats != Floats.EXACT,
+        return new Code(target, subject, method, floats != Floats.EXACT,
                 dialect.isPresent() ? Directives.of(dialect.get(), floats, target) : "");
     }
 
@@ -102,12 +115,15 @@ public final class Entry {
         if (isExactForced()) {
             return Floats.EXACT;
         }
-        boolean fastMath = FAST_MATH.get(target.getClass()).computeIfAbsent(method, this::isAnnotated);
+        Map<String, Boolean> annotated = FAST_MATH.get(target.getClass());
+        Boolean known = annotated.get(method);
+        boolean fastMath = (known != null ? known : annotated.computeIfAbsent(method, this::isAnnotated))
+                || subject != target.getClass() && subject.isAnnotationPresent(FastMath.class);
         return fastMath ? Floats.FAST : dialect.map(Dialect::floats).orElse(Floats.EXACT);
     }
 
     String className() {
-        return target.getClass().getName();
+        return subject.getName();
     }
 
     private static boolean isExactForced() {

@@ -26,7 +26,7 @@ final class FallbackLog {
 
     /** Logs once for the kernel's class. */
     static void declined(Entry entry, String reason) {
-        if (!LOGGED.get(entry.target().getClass()).getAndSet(true)) {
+        if (!LOGGED.get(entry.subject()).getAndSet(true)) {
             warn(entry.className() + " runs on the thread pool: " + reason);
         }
     }

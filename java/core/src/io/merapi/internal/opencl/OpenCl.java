@@ -6,19 +6,6 @@ import java.util.Objects;
 
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
-    /** The values are of a JDK class, or a kernel class would keep Merapi's own loader alive. */
-    private static final ClassValue<Long> CACHES = new ClassValue<>() {
-        @Override
-        protected Long computeValue(Class<?> kernelClass) {
-            Native.sweepCaches();
-            long cache = Native.newCache(kernelClass);
-            if (cache == 0) {
-                throw new OutOfMemoryError("no native memory for the translations of " + kernelClass.getName());
-            }
-            return cache;
-        }
-    };
-
     private OpenCl() {
     }
 
@@ -34,7 +21,7 @@ public final class OpenCl {
      * @return {@link Outcome.Ran} or {@link Outcome.Declined}
      */
     public static Outcome prepare(ClDevice device, Code code, Inspection inspection) {
-        return Native.execute(CACHES.get(code.target().getClass()), device.index(), code, null, null, inspection);
+        return Native.execute(KernelCaches.of(code), device.index(), code, null, null, inspection);
     }
 
     /**
@@ -43,7 +30,7 @@ public final class OpenCl {
      * @param kept null if every array goes to the device and comes back
      */
     public static Outcome launch(ClDevice device, Code code, Work work, KeptArrays kept) {
-        long cache = CACHES.get(code.target().getClass());
+        long cache = KernelCaches.of(code);
         Objects.requireNonNull(work);
         return KeptArrays.during(kept, device, used -> Native.execute(cache, device.index(), code, work, used, null));
     }

@@ -21,13 +21,17 @@ final class CurrentItem {
     private CurrentItem() {
     }
 
-    /** Returns null outside a kernel. */
+    /** Returns null outside a kernel. Only kernels call it, so that its profile tells the JIT what they meet. */
     static Item get() {
-        return isListed() ? listed() : unlisted();
+        return slotOwner() == Thread.currentThread() ? listed() : unlisted();
+    }
+
+    static Thread slotOwner() {
+        return OWNERS[slot()];
     }
 
     static boolean isListed() {
-        return OWNERS[slot()] == Thread.currentThread();
+        return slotOwner() == Thread.currentThread();
     }
 
     static Item listed() {
@@ -36,7 +40,7 @@ final class CurrentItem {
 
     /** Makes item the calling thread's, and returns the one that it had. It is not listed if its slot is taken. */
     static Item enter(Item item, boolean wantsSlot) {
-        Item outer = get();
+        Item outer = isListed() ? listed() : unlisted();
         if (outer == null && wantsSlot) {
             OWNER.compareAndSet(OWNERS, slot(), (Thread) null, Thread.currentThread());
         }

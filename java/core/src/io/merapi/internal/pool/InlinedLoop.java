@@ -5,14 +5,13 @@ final class InlinedLoop implements Loop {
     @Override
     public void run(Runnable body, int left, int right, int top, int bottom) {
         for (int y = top; y < bottom; y++) {
-            CurrentItem.listed().moveToRow(y);
             for (int x = left; x < right; x++) {
                 // Repeats the kernel's own lookup and its test, so that the id is forwarded from here in a register.
-                if (!CurrentItem.isListed()) {
+                if (CurrentItem.slotOwner() != Thread.currentThread()) {
                     throw new IllegalStateException("the id of " + Thread.currentThread() + " has changed");
                 }
                 Item item = CurrentItem.listed();
-                item.moveTo(x);
+                item.moveTo(x, y);
                 body.run();
                 if (item.isStopped()) {
                     return;

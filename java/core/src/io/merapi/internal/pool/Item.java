@@ -82,12 +82,9 @@ public final class Item implements WorkItem {
         stopped = false;
     }
 
-    void moveToRow(int newY) {
-        y = newY;
-    }
-
-    void moveTo(int newX) {
+    void moveTo(int newX, int newY) {
         x = newX;
+        y = newY;
     }
 
     /** Returns whether the loop must end after this item, which has brought its group about or met a barrier. */

@@ -1,5 +1,6 @@
 package io.merapi.internal.pool;
 
+import io.merapi.internal.Entry;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
@@ -9,10 +10,12 @@ import java.util.Arrays;
 
 /**
  * Lets the JIT inline user code into a wrapper that many kernels share. The wrapper is a record of Merapi's, and its
- * class is copied for each combination of classes in its abstract components. So it must call them from its own
- * methods, and neither have static state, name its own type in a signature nor capture {@code this} in a lambda.
+ * class is copied for each combination of classes in its abstract components, which are copied first if they are such
+ * records too. So it must call them from its own methods. It must not have static state, name its own type in a
+ * signature, capture {@code this} in a lambda, or be compared, hashed or printed.
  */
 public final class Specialized {
+    private static final String OUR_PACKAGES = Entry.class.getPackageName() + ".";
     private static final ClassValue<Specialized> TEMPLATES = new ClassValue<>() {
         @Override
         protected Specialized computeValue(Class<?> type) {
@@ -57,27 +60,45 @@ public final class Specialized {
 
     /** Returns what does the same as the wrapper. Anything but a record of Merapi's is returned as it is. */
     public static Runnable copyOf(Runnable wrapper) {
-        Class<?> type = wrapper.getClass();
-        boolean isOurs = wrapper instanceof Record && type.getModule() == Specialized.class.getModule();
-        return isOurs ? TEMPLATES.get(type).copy(wrapper) : wrapper;
+        return copyOf(Runnable.class, wrapper);
+    }
+
+    /** The same for a wrapper that is used through another interface. */
+    public static <T> T copyOf(Class<T> face, T wrapper) {
+        return face.cast(copyIfOurs(wrapper));
     }
 
     /** Returns what does the same as the wrapper, which is of this object's template. */
     public Runnable copy(Runnable wrapper) {
+        return (Runnable) construct(wrapper);
+    }
+
+    private static Object copyIfOurs(Object value) {
+        if (!(value instanceof Record) || value.getClass().isHidden()
+                || value.getClass().getModule() != Specialized.class.getModule()
+                || !value.getClass().getName().startsWith(OUR_PACKAGES)) {
+            return value;
+        }
+        Specialized template = TEMPLATES.get(value.getClass());
+        return template.keys.length == 0 ? value : template.construct(value);
+    }
+
+    private Object construct(Object wrapper) {
         try {
-            return construct(wrapper);
+            return constructReflectively(wrapper);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(wrapper.getClass().getName() + " cannot be copied", e);
         }
     }
 
-    private Runnable construct(Runnable wrapper) throws ReflectiveOperationException {
+    private Object constructReflectively(Object wrapper) throws ReflectiveOperationException {
         Object[] values = new Object[fields.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = fields[i].get(wrapper);
         }
         Choice choice = root;
         for (int key : keys) {
+            values[key] = copyIfOurs(values[key]);
             choice = choice.get(keyOf(values[key], wrapper));
         }
         if (choice.constructor == null) {
@@ -85,11 +106,11 @@ public final class Specialized {
             constructor.setAccessible(true);
             choice.constructor = constructor;
         }
-        return (Runnable) choice.constructor.newInstance(values);
+        return choice.constructor.newInstance(values);
     }
 
     /** Nothing is stored in a class of the boot loader, which would keep Merapi's loader alive. */
-    private static Class<?> keyOf(Object value, Runnable wrapper) {
+    private static Class<?> keyOf(Object value, Object wrapper) {
         return value == null || value.getClass().getClassLoader() == null ? wrapper.getClass() : value.getClass();
     }
 

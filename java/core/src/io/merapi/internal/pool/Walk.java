@@ -119,9 +119,8 @@ final class Walk {
             return;
         }
         for (int y = top; y < bottom && !item.isStopped(); y++) {
-            item.moveToRow(y);
             for (int x = left; x < right && !item.isStopped(); x++) {
-                item.moveTo(x);
+                item.moveTo(x, y);
                 body.run();
             }
         }
