@@ -1,6 +1,7 @@
 #include "bridge/arguments.h"
 
 #include "bridge/java_arrays.h"
+#include "bridge/kept_arrays.h"
 
 #include <stdlib.h>
 
@@ -13,8 +14,7 @@ static void set_word(LaunchArg *out, uint32_t word)
 
 static jsize length_of(const Binding *binding, NodeId node)
 {
-    jarray array = binding->nodes[node];
-    return array ? (*binding->env)->GetArrayLength(binding->env, array) : 0;
+    return kept_arrays_length(binding->env, binding->nodes[node]);
 }
 
 static Status read_scalar(const Binding *binding, uint32_t index, LaunchArg *out, Error *err)

@@ -70,10 +70,11 @@ typedef struct Java {
     jfieldID argument_local;
     jfieldID argument_bytes;
     jfieldID argument_bits;
-    jclass kept_arrays;
-    jmethodID kept_handle_of;
-    jmethodID kept_evict;
-    jmethodID kept_evict_among;
+    jclass loan;
+    jfieldID loan_keeps;
+    jmethodID loan_length_of;
+    jmethodID loan_attach;
+    jmethodID loan_evict_among;
     jclass inspection;
     jmethodID inspection_add_field;
     jmethodID inspection_report;

@@ -1,7 +1,10 @@
 #include "bridge/kept_arrays.h"
 
 #include "bridge/java_arrays.h"
+#include "bridge/member.h"
+#include "bridge/native.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 typedef struct Listed {
@@ -10,6 +13,17 @@ typedef struct Listed {
     struct Listed *next;
 } Listed;
 
+/* One argument's entries in the table of Loan.attach. */
+typedef struct Place {
+    jlong written;
+    jlong handle;
+    jlong bytes;
+    jlong address;
+    jlong page_locked;
+} Place;
+
+/* Until then, no launch need look for any. */
+static atomic_bool stand_ins_seen;
 static OsMutex all_lock = OS_MUTEX_INIT;
 static Listed all = {.previous = &all, .next = &all};
 
@@ -45,29 +59,103 @@ void kept_arrays_free_all(void)
     }
 }
 
-Status kept_arrays_attach(JNIEnv *env, jobject owner, LaunchArg *args, size_t count, bool may_discard,
-                          Error *err)
+jsize kept_arrays_length(JNIEnv *env, jarray array)
 {
-    for (LaunchArg *arg = args; owner && arg < args + count; arg++) {
-        if (arg->kind != LAUNCH_ARRAY || arg->bytes == 0)
-            continue;
-        jlong handle = 0;
-        if (may_discard && arg->written)
-            (*env)->CallVoidMethod(env, owner, java.kept_evict, (jarray)arg->array);
-        else
-            handle = (*env)->CallLongMethod(env, owner, java.kept_handle_of, (jarray)arg->array);
-        TRY(java_check(env, "find the arrays that stay on the device", err));
-        arg->kept = (Kept *)(uintptr_t)handle; /* NOLINT: Java holds it as a long */
+    jsize length = array ? (*env)->GetArrayLength(env, array) : 0;
+    if (length > 0 || !array)
+        return length;
+    length = (*env)->CallStaticIntMethod(env, java.loan, java.loan_length_of, array);
+    if ((*env)->ExceptionCheck(env)) { /* out of memory or stack; an empty array is safe */
+        (*env)->ExceptionClear(env);
+        return 0;
     }
+    if (length > 0)
+        atomic_store(&stand_ins_seen, true);
+    return length;
+}
+
+static bool is_array(const LaunchArg *arg)
+{
+    return arg->kind == LAUNCH_ARRAY && arg->bytes > 0;
+}
+
+static bool is_stand_in(JNIEnv *env, const LaunchArg *arg)
+{
+    return is_array(arg) && atomic_load(&stand_ins_seen) &&
+           (*env)->GetArrayLength(env, (jarray)arg->array) == 0;
+}
+
+static Status read_place(JNIEnv *env, const Place *place, LaunchArg *arg, Error *err)
+{
+    arg->kept = FROM_HANDLE(Kept, place->handle);
+    arg->memory = FROM_HANDLE(uint8_t, place->address);
+    arg->page_locked = place->page_locked;
+    if (arg->memory)
+        arg->bytes = (size_t)place->bytes;
+    else if (is_stand_in(env, arg) && !(arg->kept && arg->kept->device))
+        return fail(err, STATUS_INVALID, "the device does not hold the scratch array %s",
+                    arg->name ? arg->name : "");
     return STATUS_OK;
 }
 
-Status kept_arrays_evict_among(JNIEnv *env, jobject owner, jobject table, Error *err)
+static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, bool may_discard,
+                         Place *places, Error *err)
 {
-    if (!owner)
+    jsize entries = (jsize)(count * sizeof *places / sizeof(jlong));
+    jobjectArray arrays = (*env)->NewObjectArray(env, (jsize)count, java.object, NULL);
+    jlongArray table = arrays ? (*env)->NewLongArray(env, entries) : NULL;
+    if (!table)
+        return java_failure(env, "find the arrays that stay on the device", err);
+    for (size_t i = 0; i < count; i++) {
+        places[i].written = args[i].written;
+        if (is_array(&args[i]))
+            (*env)->SetObjectArrayElement(env, arrays, (jsize)i, (jarray)args[i].array);
+    }
+    primitive_array_write(env, TYPE_LONG, table, entries, places);
+    (*env)->CallVoidMethod(env, loan, java.loan_attach, arrays, table, (jboolean)may_discard);
+    TRY(java_check(env, "find the arrays that stay on the device", err));
+    primitive_array_read(env, TYPE_LONG, table, entries, places);
+    for (size_t i = 0; i < count; i++)
+        if (is_array(&args[i]))
+            TRY(read_place(env, &places[i], &args[i], err));
+    return STATUS_OK;
+}
+
+Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, bool may_discard,
+                          Error *err)
+{
+    bool keeps = (*env)->GetBooleanField(env, loan, java.loan_keeps);
+    bool needed = false;
+    for (size_t i = 0; i < count && !needed; i++)
+        needed = keeps ? is_array(&args[i]) : is_stand_in(env, &args[i]);
+    if (!needed)
         return STATUS_OK;
-    (*env)->CallVoidMethod(env, owner, java.kept_evict_among, table);
+    TRY(java_push_frame(env, 2, err));
+    Place *places = calloc(count, sizeof *places);
+    Status status = places ? ask_places(env, loan, args, count, may_discard, places, err)
+                           : no_memory_for("the kernel's arguments", err);
+    free(places);
+    (*env)->PopLocalFrame(env, NULL);
+    return status;
+}
+
+Status kept_arrays_evict_among(JNIEnv *env, jobject loan, jobject table, Error *err)
+{
+    if (!(*env)->GetBooleanField(env, loan, java.loan_keeps))
+        return STATUS_OK;
+    (*env)->CallVoidMethod(env, loan, java.loan_evict_among, table);
     return java_check(env, "bring arrays home from the device", err);
+}
+
+Status kept_arrays_move(JNIEnv *env, Kept *kept, KeptMove move, Report *report, Error *err)
+{
+    JavaArrays arrays;
+    TRY(java_arrays_open(&arrays, env, err));
+    move.host = &arrays.host;
+    LaunchResult result;
+    Status status = kept_move(kept, &move, &result, err);
+    report_add_launch(report, &result);
+    return status;
 }
 
 Status kept_arrays_download(JNIEnv *env, Kept *kept, jarray array, Report *report, Error *err)

@@ -1,9 +1,10 @@
-/* The native side of the class KeptArrays, which knows which array has which Kept. Where a function takes
- * an instance of it as owner, NULL means that nothing is kept. */
+/* The Kepts that Java holds as handles, and the native side of the class Loan, which knows where a launch's
+ * arrays are. A stand-in is an array that is empty in Java, and stands for a Kept or for native memory. */
 #ifndef MERAPI_BRIDGE_KEPT_ARRAYS_H
 #define MERAPI_BRIDGE_KEPT_ARRAYS_H
 
 #include "bridge/report.h"
+#include "runtime/kept_move.h"
 
 /* NULL when memory runs out. */
 Kept *kept_arrays_new(void);
@@ -12,13 +13,20 @@ void kept_arrays_free(Kept *kept);
 /* For when the library is unloaded. */
 void kept_arrays_free_all(void);
 
-/* Sets the Kept of each array among args that has one. If results may be discarded, written arrays come home
- * instead, since a kernel's writes to a Kept cannot be undone. */
-MUST_CHECK Status kept_arrays_attach(JNIEnv *env, jobject owner, LaunchArg *args, size_t count,
+/* The length that kernels see, which for a stand-in is not Java's. Accepts NULL. */
+jsize kept_arrays_length(JNIEnv *env, jarray array);
+
+/* Waits for those arrays among args that stay on the device or are stand-ins, and sets where they are. If
+ * results may be discarded, written arrays come home instead, since a kernel's writes to a Kept cannot be
+ * undone. */
+MUST_CHECK Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count,
                                      bool may_discard, Error *err);
 
 /* Brings home the arrays in an ObjectTable, and frees their copies. */
-MUST_CHECK Status kept_arrays_evict_among(JNIEnv *env, jobject owner, jobject table, Error *err);
+MUST_CHECK Status kept_arrays_evict_among(JNIEnv *env, jobject loan, jobject table, Error *err);
+
+/* Supplies the move's host. */
+MUST_CHECK Status kept_arrays_move(JNIEnv *env, Kept *kept, KeptMove move, Report *report, Error *err);
 
 MUST_CHECK Status kept_arrays_download(JNIEnv *env, Kept *kept, jarray array, Report *report, Error *err);
 

@@ -1,4 +1,5 @@
 /* The methods of io.merapi.internal.opencl.Native, and the library's start and end. */
+#include "bridge/native.h"
 #include "bridge/class_recovery.h"
 #include "bridge/device_list.h"
 #include "bridge/execute.h"
@@ -7,8 +8,6 @@
 #include "runtime/disk_cache.h"
 
 #include <stdlib.h>
-
-#define NATIVE(Result, name) JNIEXPORT Result JNICALL Java_io_merapi_internal_opencl_Native_##name
 
 /* Set once, inside a class initialiser that every launch comes after. */
 static Discovery *discovery;
@@ -110,7 +109,7 @@ NATIVE(jint, sweepCaches)(JNIEnv *env, jclass native)
     return (jint)kernel_cache_sweep(env);
 }
 
-static Status find_device(jint index, const Device **device, Error *err)
+Status native_find_device(jint index, const Device **device, Error *err)
 {
     if (!discovery || index < 0 || (size_t)index >= discovery->device_count)
         return fail(err, STATUS_INVALID, "there is no OpenCL device %d", (int)index);
@@ -131,7 +130,7 @@ NATIVE(jobject, execute)
                            .work = work_record ? &work : NULL,
                            .inspection = inspection};
     Error err = {0};
-    Status status = find_device(device, &execution.device, &err);
+    Status status = native_find_device(device, &execution.device, &err);
     if (status == STATUS_OK)
         status = read_string_field(env, code, java.code_entry, &method, &err);
     if (status == STATUS_OK)
@@ -160,7 +159,7 @@ NATIVE(jobject, executeSource)
     SourceKernel kernel = {
         .env = env, .arguments = arguments, .work = work_record ? &work : NULL, .inspection = inspection};
     Error err = {0};
-    Status status = find_device(device, &kernel.device, &err);
+    Status status = native_find_device(device, &kernel.device, &err);
     if (status == STATUS_OK)
         status = read_text(env, source_bytes, &source, &err);
     if (status == STATUS_OK)
@@ -174,32 +173,6 @@ NATIVE(jobject, executeSource)
     free(source);
     free(name);
     return report_outcome(env, status, &kernel.report, &err);
-}
-
-NATIVE(jlong, newKept)(JNIEnv *env, jclass native)
-{
-    (void)env, (void)native;
-    return (jlong)(uintptr_t)kept_arrays_new();
-}
-
-static Kept *kept_of(jlong handle)
-{
-    return (Kept *)(uintptr_t)handle; /* NOLINT: Java holds it as a long */
-}
-
-NATIVE(jobject, downloadKept)(JNIEnv *env, jclass native, jlong kept, jobject array)
-{
-    (void)native;
-    Report report = {0};
-    Error err = {0};
-    Status status = kept_arrays_download(env, kept_of(kept), array, &report, &err);
-    return report_outcome(env, status, &report, &err);
-}
-
-NATIVE(void, freeKept)(JNIEnv *env, jclass native, jlong kept)
-{
-    (void)env, (void)native;
-    kept_arrays_free(kept_of(kept));
 }
 
 NATIVE(jint, revision)(JNIEnv *env, jclass native, jclass type)

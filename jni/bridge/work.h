@@ -12,7 +12,7 @@ typedef struct Work {
     jobject gate;
     Range range;
     bool group_is_hint;
-    jobject kept; /* a KeptArrays, or NULL */
+    jobject kept; /* a Loan */
 } Work;
 
 MUST_CHECK Status work_read(JNIEnv *env, jobject record, jobject kept, Work *work, Error *err);

@@ -6,6 +6,8 @@
 #include "runtime/lane.h"
 #include "runtime/program_cache.h"
 
+#include <stdatomic.h>
+
 typedef struct Quirks {
     /* Oclgrind is not thread-safe, aborts on some of its optimiser's output, and checks accesses against a
      * buffer's size, which must therefore be exact. */
@@ -23,6 +25,7 @@ struct DeviceState {
     /* Both are set by the first build, so whoever has a Program may read them. */
     cl_context context;
     cl_command_queue service_queue; /* for mapping and unmapping outside a launch */
+    atomic_bool is_open;            /* device_require_context has seen both */
     ProgramCache programs;
     LanePool lanes;
     BufferPool buffers;

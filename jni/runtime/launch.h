@@ -56,6 +56,9 @@ typedef struct LaunchArg {
     LaunchScalar scalar;
 
     HostArray *array;
+    /* If not NULL, the elements lie here in native memory, and array only tells arguments apart. */
+    uint8_t *memory;
+    bool page_locked;       /* memory is, for this device */
     uint32_t element_bytes; /* set if the launch has a Reach, or the array a LAUNCH_SHIFT */
     bool is_constant;       /* in constant memory, so its buffer holds nothing else */
     Kept *kept;      /* may be NULL; with one, the array goes up only if that is empty, and stays there */

@@ -98,4 +98,27 @@ public sealed interface Device permits JavaDevice, OpenClDevice {
 
     /** Returns why no kernel can run on this device, if none can. */
     Optional<String> unusableReason();
+
+    /**
+     * Copies primitive arrays and direct buffers to this device, where they stay for all launches until the result is
+     * closed. Keeping data that is kept on this device already shares its copy, which stays until the last
+     * {@code Resident} is closed.
+     *
+     * @throws IllegalArgumentException for anything else, such as a {@code float[][]}
+     * @throws IllegalStateException if some of the data is kept on another OpenCL device
+     * @throws DeviceException if the device has no room, or fails
+     */
+    default Resident keep(Object... arrays) {
+        return new Resident(this, arrays);
+    }
+
+    /**
+     * Allocates zeroed memory outside the Java heap, which moves to and from this device at the full rate of its bus.
+     *
+     * @throws IllegalArgumentException if {@code bytes} is negative, or within 8 KiB of {@code Integer.MAX_VALUE}
+     * @throws DeviceException if the device cannot pin so much
+     */
+    default PinnedMemory allocatePinned(int bytes) {
+        return new PinnedMemory(this, bytes);
+    }
 }

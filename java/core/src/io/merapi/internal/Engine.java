@@ -9,6 +9,7 @@ import io.merapi.internal.opencl.Inspection;
 import io.merapi.internal.opencl.KernelFacts;
 import io.merapi.internal.opencl.OpenCl;
 import io.merapi.internal.opencl.Outcome;
+import io.merapi.internal.opencl.Stays;
 import io.merapi.internal.opencl.Work;
 import io.merapi.internal.pool.Launch;
 import java.util.Locale;
@@ -33,6 +34,11 @@ public final class Engine {
     /** Runs the job on the device, or on the thread pool if the device declines. Throws what an item threw. */
     public static Execution execute(Job job, Device device) {
         return dispatch(job.entry(), device, openCl -> launch(job, openCl), java -> launch(job, java));
+    }
+
+    /** Runs several launches as one: if the steps decline on the device, they start again on the thread pool. */
+    public static Execution execute(Entry subject, Device device, Function<Device, Outcome> steps) {
+        return dispatch(subject, device, openCl -> steps.apply(device), steps::apply);
     }
 
     /**
@@ -148,6 +154,10 @@ public final class Engine {
         if (job.isEmpty()) {
             return NOTHING_TO_DO;
         }
+        return Stays.any() ? Stays.onHost(() -> runInJava(job, device)) : runInJava(job, device);
+    }
+
+    private static Outcome runInJava(Job job, JavaDevice device) {
         Outcome fetched = job.residence().isPresent() ? job.residence().get().kept().bringHome() : NOTHING_TO_DO;
         if (!(fetched instanceof Outcome.Ran home)) {
             return fetched;

@@ -6,6 +6,12 @@ import java.util.Optional;
 
 /** An OpenCL device as the API shows it. */
 public record OpenClDevice(ClDevice facts) implements Device {
+    /** Returns nothing for a device whose launches all run on Java threads. */
+    public static Optional<ClDevice> usable(Device device) {
+        return device instanceof OpenClDevice openCl && openCl.unusableReason().isEmpty()
+                ? Optional.of(openCl.facts) : Optional.empty();
+    }
+
     @Override
     public boolean isOpenCl() {
         return true;

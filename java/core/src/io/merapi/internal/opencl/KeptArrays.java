@@ -1,5 +1,6 @@
 package io.merapi.internal.opencl;
 
+import io.merapi.DeviceException;
 import io.merapi.internal.opencl.DeviceCopies.Copy;
 import java.lang.ref.Reference;
 import java.util.Collection;
@@ -72,20 +73,20 @@ public final class KeptArrays {
         return bringHome(copies.arrays());
     }
 
-    /** Gives the launch the arrays that stay on the device, or null if none do. */
-    static Outcome during(KeptArrays kept, ClDevice device, Function<KeptArrays, Outcome> launch) {
+    /** Runs a launch with its loan. {@code kept} may be null. */
+    static Outcome during(KeptArrays kept, ClDevice device, Function<Loan, Outcome> launch) {
         DeviceCopies.freeDead();
-        return kept == null ? launch.apply(null) : kept.launchOn(device, launch);
+        return kept == null ? Loan.during(device, null, launch) : kept.launchOn(device, launch);
     }
 
-    private synchronized Outcome launchOn(ClDevice next, Function<KeptArrays, Outcome> launch) {
+    private synchronized Outcome launchOn(ClDevice next, Function<Loan, Outcome> launch) {
         Outcome fetched = next.equals(device) ? Outcome.Ran.NOTHING : bringHome();
         if (!(fetched instanceof Outcome.Ran home)) {
             return fetched;
         }
         device = next;
         DeviceCopies.collectAfterGrowthOf(next.globalMemoryBytes() / SHARE_OF_MEMORY_BETWEEN_COLLECTIONS);
-        Outcome outcome = launch.apply(next.sharesHostMemory() && !Collector.forcesCopies() ? null : this);
+        Outcome outcome = Loan.during(next, next.sharesHostMemory() && !Collector.forcesCopies() ? null : this, launch);
         return outcome instanceof Outcome.Ran ran ? ran.plus(home) : outcome;
     }
 
@@ -97,25 +98,24 @@ public final class KeptArrays {
         return outcome;
     }
 
-    /** For the native library. Returns 0 if the array is not kept. */
-    long handleOf(Object array) {
+    /** Returns 0 if the array is not kept. With {@code evict}, it comes home instead. */
+    long handleOf(Object array, boolean evict) {
+        if (evict) {
+            evictAll(List.of(array));
+            return 0;
+        }
         Copy copy = keepsAll ? copies.add(array) : copies.find(array);
         return copy == null ? 0 : copy.requireHandle();
     }
 
-    /** For the native library, before a launch that must take this array from the host. */
-    void evict(Object array) {
-        evictAll(List.of(array));
-    }
-
-    /** The same for the arrays that go into a device heap. */
+    /** Brings home the arrays that go into a device heap. */
     void evictAmong(ObjectTable table) {
         evictAll(copies.arrays().stream().filter(array -> table.find(array) != 0).toList());
     }
 
     private void evictAll(List<Object> arrays) {
         if (bringHome(arrays) instanceof Outcome.Failed failed) {
-            throw new IllegalStateException(failed.reason());
+            throw new DeviceException(failed.reason());
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.merapi.internal.opencl;
 
+import java.nio.Buffer;
+
 /** The entry points of the native library. */
 final class Native {
     private Native() {
@@ -17,12 +19,12 @@ final class Native {
     /** Frees the caches of classes that have been unloaded, and returns how many remain. */
     static native int sweepCaches();
 
-    /** Stops short of the launch if {@code work} is null. The last two may be null as well. */
-    static native Outcome execute(long cache, int device, Code code, Work work, KeptArrays kept, Inspection inspection);
+    /** Stops short of the launch if {@code work} is null, and then needs no loan. The inspection may be null. */
+    static native Outcome execute(long cache, int device, Code code, Work work, Loan loan, Inspection inspection);
 
     /** The same for OpenCL C, whose text and kernel name are in UTF-8. */
     static native Outcome executeSource(int device, byte[] source, byte[] kernelName, SourceArgument[] arguments,
-            Work work, KeptArrays kept, Inspection inspection);
+            Work work, Loan loan, Inspection inspection);
 
     /** Returns an empty place for an array's copy on a device, or 0 if memory has run out. */
     static native long newKept();
@@ -30,7 +32,35 @@ final class Native {
     /** Copies back what launches have written, if they have. */
     static native Outcome downloadKept(long kept, Object array);
 
+    /** Returns whether it is empty, equal to the host's data, or written since it last moved: 0, 1 or 2. */
+    static native int keptState(long kept);
+
+    /** Gives an empty one memory with undefined contents. */
+    static native Outcome allocateKept(long kept, int device, long bytes);
+
+    /** Copies bytes to or from an array, or native memory if that is null. The caller checks the host's range. */
+    static native Outcome moveKept(long kept, Object array, long address, boolean pageLocked, boolean up,
+            long hostOffset, long deviceOffset, long bytes);
+
+    static native void clearKept(long kept);
+
     static native void freeKept(long kept);
+
+    /** Locks native memory for a device, and puts the lock into the array. */
+    static native Outcome lockPages(int device, long address, long bytes, long[] lock);
+
+    static native void unlockPages(long lock);
+
+    /** Returns 0 unless the buffer is direct. */
+    static native long addressOf(Buffer buffer);
+
+    /** Acquires the buffer's scope, or returns null if it has none. Throws as an access to the buffer would. */
+    static native Object holdBuffer(Buffer buffer, boolean incubating);
+
+    static native void releaseBuffer(Object hold, boolean incubating);
+
+    /** Loads a module of the JDK that was not resolved at the start, or returns null. */
+    static native Module loadModule(String name);
 
     /** Changes whenever the class or a superclass is redefined. Starts at 0. */
     static native int revision(Class<?> type);

@@ -18,8 +18,12 @@ final class NativeLibrary {
     private NativeLibrary() {
     }
 
-    /** Returns why the library cannot be loaded, or nothing once it is. */
-    static Optional<String> load() {
+    /** Returns why the library cannot be loaded, or nothing once it is. Only the first call tries. */
+    static Optional<String> problem() {
+        return Loaded.PROBLEM;
+    }
+
+    private static Optional<String> load() {
         String name = System.mapLibraryName("merapi");
         try (InputStream bytes = NativeLibrary.class.getResourceAsStream(
                 "/io/merapi/native/" + platform() + "/" + name)) {
@@ -67,5 +71,9 @@ final class NativeLibrary {
             os = "macos";
         }
         return os + "-" + ("amd64".equals(arch) ? "x86_64" : arch);
+    }
+
+    private static final class Loaded {
+        static final Optional<String> PROBLEM = load();
     }
 }

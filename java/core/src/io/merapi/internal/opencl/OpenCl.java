@@ -21,18 +21,22 @@ public final class OpenCl {
      * @return {@link Outcome.Ran} or {@link Outcome.Declined}
      */
     public static Outcome prepare(ClDevice device, Code code, Inspection inspection) {
-        return Native.execute(KernelCaches.of(code), device.index(), code, null, null, inspection);
+        try {
+            return Native.execute(KernelCaches.of(code), device.index(), code, null, null, inspection);
+        } finally {
+            BufferSurvey.forget();
+        }
     }
 
     /**
      * Runs the code once for each item and pass, and waits for the results.
      *
-     * @param kept null if every array goes to the device and comes back
+     * @param kept arrays that stay for this launch, besides those that stay for all; may be null
      */
     public static Outcome launch(ClDevice device, Code code, Work work, KeptArrays kept) {
         long cache = KernelCaches.of(code);
         Objects.requireNonNull(work);
-        return KeptArrays.during(kept, device, used -> Native.execute(cache, device.index(), code, work, used, null));
+        return KeptArrays.during(kept, device, loan -> Native.execute(cache, device.index(), code, work, loan, null));
     }
 
     /** As {@link #prepare(ClDevice, Code, Inspection)}, for a kernel in OpenCL C. */
@@ -46,7 +50,7 @@ public final class OpenCl {
         SourceArgument[] array = List.copyOf(arguments).toArray(new SourceArgument[0]);
         Objects.requireNonNull(work);
         return KeptArrays.during(kept, device,
-                used -> Native.executeSource(device.index(), utf8(source), utf8(kernelName), array, work, used, null));
+                loan -> Native.executeSource(device.index(), utf8(source), utf8(kernelName), array, work, loan, null));
     }
 
     private static byte[] utf8(String text) {
@@ -54,7 +58,7 @@ public final class OpenCl {
     }
 
     private static final class Found {
-        static final Discovery DISCOVERY = NativeLibrary.load().map(Discovery::nothing).orElseGet(Found::search);
+        static final Discovery DISCOVERY = NativeLibrary.problem().map(Discovery::nothing).orElseGet(Found::search);
 
         private static Discovery search() {
             String cacheProblem = Native.chooseDiskCache(utf8(System.getProperty("merapi.cache", "")));

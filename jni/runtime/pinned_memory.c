@@ -1,0 +1,50 @@
+#include "runtime/pinned_memory.h"
+
+#include "runtime/context.h"
+#include "runtime/device.h"
+
+#include <stdlib.h>
+
+/* As in page_lock.c, the buffer stays mapped, which leaves the memory to the host. */
+struct PinnedMemory {
+    const Device *device;
+    cl_mem mem;
+    uint8_t *mapped;
+};
+
+Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, PinnedMemory **pinned,
+                          Error *err)
+{
+    TRY(device_require_context(device, err));
+    PinnedMemory *made = calloc(1, sizeof *made);
+    if (!made)
+        return fail(err, STATUS_NO_MEMORY, "out of memory locking pages");
+    made->device = device;
+    device_begin_turn(device);
+    Status status =
+        device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start, &made->mem, err);
+    if (status == STATUS_OK)
+        status = device_map(device, device->state->service_queue, made->mem, CL_MAP_READ, bytes,
+                            &made->mapped, err);
+    device_end_turn(device);
+    if (status == STATUS_OK)
+        *pinned = made;
+    else
+        pinned_memory_unlock(made);
+    return status;
+}
+
+void pinned_memory_unlock(PinnedMemory *pinned)
+{
+    const Device *device = pinned->device;
+    cl_command_queue queue = device->state->service_queue;
+    device_begin_turn(device);
+    if (pinned->mapped) {
+        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, pinned->mem, pinned->mapped, 0, NULL, NULL);
+        CL_CLEAN_UP(device, Finish, queue);
+    }
+    if (pinned->mem)
+        CL_CLEAN_UP(device, ReleaseMemObject, pinned->mem);
+    device_end_turn(device);
+    free(pinned);
+}
