@@ -99,8 +99,10 @@ public class Range extends RangeJNI {
         localSize_0 = local[0];
         localSize_1 = local[1];
         localSize_2 = local[2];
-        valid = (double) local[0] * local[1] * local[2] <= maxWorkGroupSize && IntStream.range(0, dims)
-                .allMatch(d -> local[d] > 0 && local[d] <= maxWorkItemSize[d] && global[d] % local[d] == 0);
+        valid = (double) local[0] * local[1] * local[2] <= maxWorkGroupSize;
+        for (int d = 0; d < dims; d++) {
+            valid &= local[d] > 0 && local[d] <= maxWorkItemSize[d] && global[d] % local[d] == 0;
+        }
         return this;
     }
 

@@ -18,11 +18,13 @@ public final class Devices {
     private static final String INDEX = "[0-9]{1,2}";
 
     private final List<OpenClDevice> devices;
+    private final List<Device> all;
     private final Optional<String> problem;
     private final Map<String, Device> chosen = new ConcurrentHashMap<>();
 
     Devices(Discovery discovery) {
         devices = discovery.devices().stream().map(OpenClDevice::new).toList();
+        all = List.copyOf(devices);
         problem = discovery.problem();
     }
 
@@ -43,7 +45,7 @@ public final class Devices {
 
     /** Returns the devices in the order of their indices. */
     public List<Device> all() {
-        return List.copyOf(devices);
+        return all;
     }
 
     /** Returns the preferred usable device of a type. */

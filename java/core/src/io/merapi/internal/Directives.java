@@ -7,22 +7,58 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** Writes a {@link Dialect}, for a target as it is now, in the form that jni/compiler/directives.h describes. */
 final class Directives {
     /** Within the 64 KiB and 8 arguments that every device has, with room for the rounding of buffers. */
     private static final long MAX_CONSTANT_BYTES = 32 * 1024;
     private static final int MAX_CONSTANT_ARRAYS = 7;
+    private static final ClassValue<AtomicReference<Known>> KNOWN = new ClassValue<>() {
+        @Override
+        protected AtomicReference<Known> computeValue(Class<?> type) {
+            return new AtomicReference<>();
+        }
+    };
 
     private final StringBuilder text = new StringBuilder("\nper-item;");
     private long constantBytes;
     private int constantArrays;
 
+    /** A class's last text. It holds while the lengths do, unless an array is nested, whose rows count too. */
+    private record Known(Dialect dialect, Floats floats, Field[] fields, int[] lengths, String text) {
+        boolean holdsFor(Dialect otherDialect, Floats otherFloats, Object target) {
+            boolean holds = dialect == otherDialect && floats == otherFloats;
+            for (int i = 0; holds && i < fields.length; i++) {
+                holds = !fields[i].getType().componentType().isArray() && lengths[i] == lengthOf(fields[i], target);
+            }
+            return holds;
+        }
+    }
+
     private Directives() {
     }
 
     static String of(Dialect dialect, Floats floats, Object target) {
+        AtomicReference<Known> slot = KNOWN.get(target.getClass());
+        Known known = slot.get();
+        if (known == null || !known.holdsFor(dialect, floats, target)) {
+            Field[] fields = dialect.spaces().keySet().toArray(new Field[0]);
+            int[] lengths = Arrays.stream(fields).mapToInt(field -> lengthOf(field, target)).toArray();
+            known = new Known(dialect, floats, fields, lengths, write(dialect, floats, target));
+            slot.set(known.holdsFor(dialect, floats, target) ? known : null);
+        }
+        return known.text();
+    }
+
+    private static int lengthOf(Field field, Object target) {
+        Object array = Fields.get(field, target);
+        return array == null ? -1 : Array.getLength(array);
+    }
+
+    private static String write(Dialect dialect, Floats floats, Object target) {
         Directives directives = new Directives();
         if (floats == Floats.RELAXED) {
             directives.text.append("\nspecial-values;");

@@ -5,7 +5,6 @@ import com.aparapi.Range;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.logging.Logger;
-import java.util.stream.IntStream;
 
 /** Converts Aparapi's ranges, which are mutable and unchecked, to the engine's. */
 public final class EngineRanges {
@@ -18,7 +17,7 @@ public final class EngineRanges {
     public static io.merapi.Range of(Range range) {
         int[] sizes = sizes(range);
         int[] group = group(range);
-        if (IntStream.range(0, sizes.length).allMatch(d -> group[d] > 0 && sizes[d] % group[d] == 0)) {
+        if (divides(group, sizes)) {
             return ungrouped(sizes).withGroup(group);
         }
         io.merapi.Range mended = within(range, Integer.MAX_VALUE);
@@ -36,12 +35,29 @@ public final class EngineRanges {
         return ungrouped(sizes).withGroup(Arrays.copyOf(group, sizes.length));
     }
 
+    private static boolean divides(int[] group, int[] sizes) {
+        for (int dimension = 0; dimension < sizes.length; dimension++) {
+            if (group[dimension] <= 0 || sizes[dimension] % group[dimension] != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private static int[] sizes(Range range) {
-        return IntStream.range(0, range.getDims()).map(range::getGlobalSize).toArray();
+        int[] sizes = new int[Math.max(0, range.getDims())];
+        for (int dimension = 0; dimension < sizes.length; dimension++) {
+            sizes[dimension] = range.getGlobalSize(dimension);
+        }
+        return sizes;
     }
 
     private static int[] group(Range range) {
-        return IntStream.range(0, range.getDims()).map(range::getLocalSize).toArray();
+        int[] group = new int[Math.max(0, range.getDims())];
+        for (int dimension = 0; dimension < group.length; dimension++) {
+            group[dimension] = range.getLocalSize(dimension);
+        }
+        return group;
     }
 
     private static io.merapi.Range ungrouped(int[] sizes) {

@@ -61,8 +61,14 @@ public final class ExecutionModes {
      * Makes the mode in which a launch ran the current one, and drops those that failed before it. Modes that were set
      * since the launch took its {@code tried} ones stay.
      */
-    synchronized void settle(List<EXECUTION_MODE> tried, EXECUTION_MODE mode) {
-        if (modes.equals(tried) && mode != current()) {
+    void settle(List<EXECUTION_MODE> tried, EXECUTION_MODE mode) {
+        if (mode != tried.get(0)) {
+            moveOn(tried, mode);
+        }
+    }
+
+    private synchronized void moveOn(List<EXECUTION_MODE> tried, EXECUTION_MODE mode) {
+        if (modes.equals(tried)) {
             int index = modes.indexOf(mode);
             modes = index < 0 ? List.of(mode) : List.copyOf(modes.subList(index, modes.size()));
         }

@@ -9,6 +9,9 @@ public final class GroupSizes {
 
     /** Returns the largest group that divides the range within the limits, and of those the nearest to a cube. */
     public static int[] derive(int[] sizes, int maxItems, int[] maxSizes) {
+        if (sizes.length == 1) {
+            return new int[] {largestDivisor(sizes[0], Math.min(maxItems, maxSizes[0])), 1, 1};
+        }
         int[][] choices = {{1}, {1}, {1}};
         for (int dimension = 0; dimension < sizes.length; dimension++) {
             choices[dimension] = divisors(sizes[dimension], Math.min(maxItems, maxSizes[dimension]));
@@ -34,6 +37,14 @@ public final class GroupSizes {
             best[1] = width;
         }
         return best;
+    }
+
+    private static int largestDivisor(int size, int limit) {
+        int divisor = Math.max(1, Math.min(size, limit));
+        while (size % divisor != 0) {
+            divisor--;
+        }
+        return divisor;
     }
 
     private static int[] divisors(int size, int limit) {

@@ -30,7 +30,9 @@ public class KernelDeviceProfile {
         void add(ProfileReport report) {
             last = report;
             count++;
-            Arrays.setAll(sums, stage -> sums[stage] + report.getElapsedTime(stage));
+            for (int stage = 1; stage < STAGES; stage++) {
+                sums[stage] += report.getElapsedTime(stage);
+            }
         }
 
         double elapsed(int from, int to) {
@@ -58,11 +60,16 @@ public class KernelDeviceProfile {
     void add(long[] stageEnds) {
         ProfileReport report = new ProfileReport(Thread.currentThread().getId(), kernelClass, device);
         synchronized (this) {
-            report.setProfileReport(currentThread().count + 1, stageEnds);
-            currentThread().add(report);
+            Tally own = currentThread();
+            report.setProfileReport(own.count + 1, stageEnds);
+            own.add(report);
             overall.add(report);
         }
         parent.publish(this, report);
+    }
+
+    boolean isFor(Device other) {
+        return other.equals(device);
     }
 
     private synchronized Tally currentThread() {

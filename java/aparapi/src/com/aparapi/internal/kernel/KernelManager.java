@@ -46,7 +46,7 @@ public class KernelManager {
             return new Records(new KernelPreferences(KernelManager.this, kernelClass), new KernelProfile(kernelClass));
         }
     };
-    private KernelPreferences defaults;
+    private volatile KernelPreferences defaults;
 
     static {
         if (Config.dumpProfilesOnExit) {
@@ -123,9 +123,11 @@ public class KernelManager {
         CHANGES.incrementAndGet();
     }
 
-    public synchronized KernelPreferences getDefaultPreferences() {
+    public KernelPreferences getDefaultPreferences() {
         if (defaults == null) {
-            defaults = createDefaultPreferences();
+            synchronized (this) {
+                defaults = defaults == null ? createDefaultPreferences() : defaults;
+            }
         }
         return defaults;
     }

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
-import java.util.stream.Collectors;
 
 /** The devices that a kernel class tries, in order. With a null class, these are the manager's defaults. */
 public class KernelPreferences {
@@ -32,8 +31,13 @@ public class KernelPreferences {
 
     /** Returns the devices that the kernel allows, or all of them for null. */
     public List<Device> getPreferredDevices(Kernel kernel) {
-        return devices().stream().filter(device -> kernel == null || kernel.isAllowDevice(device))
-                .collect(Collectors.toList());
+        List<Device> allowed = new ArrayList<>();
+        for (Device device : devices()) {
+            if (kernel == null || kernel.isAllowDevice(device)) {
+                allowed.add(device);
+            }
+        }
+        return allowed;
     }
 
     /** Returns the first device that can take the kernel and did not decline its class last time, or null. */
@@ -72,13 +76,22 @@ public class KernelPreferences {
 
     /** Returns why these are only Java devices, unless that is what the program asked for. */
     Optional<String> missingOpenCl() {
-        if (chosen != null || devices().stream().anyMatch(OpenCLDevice.class::isInstance)) {
+        if (chosen != null || includesOpenCl()) {
             return Optional.empty();
         }
         if (kernelClass != null) {
             return manager.getDefaultPreferences().missingOpenCl();
         }
         return manager.wantsOpenCl() ? EngineDevices.whyNone() : Optional.empty();
+    }
+
+    private boolean includesOpenCl() {
+        for (Device device : devices()) {
+            if (device instanceof OpenCLDevice) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private List<Device> devices() {

@@ -61,7 +61,12 @@ public class KernelProfile {
         return observer;
     }
 
-    synchronized KernelDeviceProfile on(Device device) {
+    KernelDeviceProfile on(Device device) {
+        KernelDeviceProfile last = lastDevice;
+        return last != null && last.isFor(device) ? last : findOrAdd(device);
+    }
+
+    private synchronized KernelDeviceProfile findOrAdd(Device device) {
         return byDevice.computeIfAbsent(device, key -> new KernelDeviceProfile(this, kernelClass, key));
     }
 

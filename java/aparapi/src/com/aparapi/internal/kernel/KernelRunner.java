@@ -82,7 +82,7 @@ public class KernelRunner {
 
     /** Returns the device that a launch would try first. */
     public Device preferredDevice() {
-        return new Route(kernel, modes.all(), null).stops().get(0).device();
+        return Route.start(kernel, modes.all(), null).stops().get(0).device();
     }
 
     public Device targetDevice() {
@@ -96,20 +96,21 @@ public class KernelRunner {
     public Kernel execute(String method, Range items, int passCount) {
         long start = System.nanoTime();
         List<EXECUTION_MODE> tried = modes.all();
-        Route route = new Route(kernel, tried, items.getDevice());
+        Route route = Route.start(kernel, tried, items.getDevice());
         Entry entry = Entries.named(kernel, method, copier);
         passes = new Passes(Math.max(passCount, 0));
         range = items;
         try {
             io.merapi.Device left = io.merapi.Device.threadPool();
             Optional<String> reason = route.missing();
-            for (Route.Stop stop : route.stops()) {
+            for (int next = 0; next < route.stops().size(); next++) {
+                Route.Stop stop = route.stops().get(next);
                 if (!(stop.device() instanceof OpenCLDevice) && reason.isPresent()) {
                     Engine.allowFallback(entry, left, reason.get());
                 }
                 Optional<io.merapi.Device> device = EngineDevices.of(stop.device());
-                Outcome outcome = device.map(known -> attempt(method, stop.device(), known))
-                        .orElseGet(() -> new Outcome.Declined("no device has the id " + stop.device().getDeviceId()));
+                Outcome outcome = device.isPresent() ? attempt(method, entry, stop.device(), device.get())
+                        : new Outcome.Declined("no device has the id " + stop.device().getDeviceId());
                 KernelManager.instance().getPreferences(kernel)
                         .recordAttempt(stop.device(), outcome instanceof Outcome.Declined);
                 if (!(outcome instanceof Outcome.Declined declined)) {
@@ -119,6 +120,7 @@ public class KernelRunner {
                 }
                 left = device.orElse(left);
                 reason = Optional.of(declined.reason());
+                route = next == 0 ? route.continued(tried, items.getDevice()) : route;
             }
             throw new DeviceException(kernel.getClass().getName() + " cannot run: " + reason.orElseThrow());
         } finally {
@@ -126,11 +128,11 @@ public class KernelRunner {
         }
     }
 
-    private Outcome attempt(String method, Device device, io.merapi.Device engineDevice) {
+    private Outcome attempt(String method, Entry forOpenCl, Device device, io.merapi.Device engineDevice) {
         if (device.getType() == Device.TYPE.ALT) {
             return Engine.attempt(job(Entries.fallbackAlgorithm(kernel, range), io.merapi.Range.of(1)), engineDevice);
         }
-        Entry entry = Entries.named(kernel, method, engineDevice.isOpenCl() ? copier : copierForThreads());
+        Entry entry = engineDevice.isOpenCl() ? forOpenCl : Entries.named(kernel, method, copierForThreads());
         if (Config.enableShowGeneratedOpenCL) {
             factsIfTranslatable(entry, engineDevice).map(KernelFacts::source).ifPresent(Reports::showOnce);
         }

@@ -8,33 +8,44 @@ import com.aparapi.device.OpenCLDevice;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** The devices to try for one launch, in order. It ends with one that runs Java, and so cannot decline. */
+/** The devices to try for one launch, in order. In full, it ends with one that runs Java and cannot decline. */
 final class Route {
     private final Kernel kernel;
-    private final List<Stop> stops = new ArrayList<>();
+    private final List<Stop> stops;
+    private final int limit;
     private String missing;
 
     /** A device, and what {@code getExecutionMode} says once it has run the kernel. */
     record Stop(Device device, EXECUTION_MODE mode) {
     }
 
-    /** The requested device is the range's, and may be null. */
-    Route(Kernel kernel, List<EXECUTION_MODE> modes, Device requested) {
+    private Route(Kernel kernel, List<Stop> before, List<EXECUTION_MODE> modes, Device requested, int limit) {
         this.kernel = kernel;
-        for (int i = 0; i < modes.size() && !reachesJava(); i++) {
+        this.limit = limit;
+        stops = new ArrayList<>(before);
+        for (int i = 0; i < modes.size() && !isComplete(); i++) {
             EXECUTION_MODE mode = modes.get(i);
             switch (mode) {
                 case JTP -> stops.add(new Stop(JavaDevice.THREAD_POOL, mode));
                 case SEQ -> stops.add(new Stop(JavaDevice.SEQUENTIAL, mode));
-                case GPU, CPU, ACC -> addOfType(Device.TYPE.valueOf(mode.name()), requested);
+                case GPU, CPU, ACC -> addOfType(mode, requested);
                 default -> addPreferred(mode, requested);
             }
         }
-        if (!reachesJava()) {
+        if (!isComplete()) {
             stops.add(new Stop(JavaDevice.THREAD_POOL, EXECUTION_MODE.JTP));
         }
+    }
+
+    /** Has only the first stop, which is all that most launches need. The range's device may be null. */
+    static Route start(Kernel kernel, List<EXECUTION_MODE> modes, Device requested) {
+        return new Route(kernel, List.of(), modes, requested, 1);
+    }
+
+    /** Returns the full route that begins with this one. */
+    Route continued(List<EXECUTION_MODE> modes, Device requested) {
+        return new Route(kernel, stops, modes, requested, Integer.MAX_VALUE);
     }
 
     List<Stop> stops() {
@@ -46,15 +57,22 @@ final class Route {
         return Optional.ofNullable(missing);
     }
 
-    private void addOfType(Device.TYPE type, Device requested) {
+    private void addOfType(EXECUTION_MODE mode, Device requested) {
         if (requested instanceof OpenCLDevice && requested.getType() != Device.TYPE.UNKNOWN && allows(requested)) {
             add(requested, EXECUTION_MODE.valueOf(requested.getType().name()));
             return;
         }
+        Device.TYPE type = Device.TYPE.valueOf(mode.name());
+        for (Device device : preferences().getPreferredDevices(kernel)) {
+            if (device.getType() == type) {
+                add(device, mode);
+            }
+        }
+        if (isComplete()) {
+            return;
+        }
         List<OpenCLDevice> present = OpenCLDevice.listDevices(type);
-        Stream.concat(preferences().getPreferredDevices(kernel).stream(), present.stream())
-                .filter(device -> device.getType() == type)
-                .forEach(device -> add(device, EXECUTION_MODE.valueOf(type.name())));
+        present.forEach(device -> add(device, mode));
         if (present.isEmpty()) {
             missing = "the execution mode is " + type + ", but no OpenCL device of that type is usable";
         }
@@ -64,28 +82,38 @@ final class Route {
         if (requested != null) {
             add(requested, mode);
         }
-        if (!reachesJava()) {
+        if (!isComplete()) {
             KernelPreferences preferences = preferences();
             preferences.getPreferredDevices(kernel).forEach(device -> add(device, mode));
             missing = preferences.missingOpenCl().orElse(missing);
         }
-        if (!reachesJava()) {
+        if (!isComplete()) {
             stops.add(new Stop(JavaDevice.THREAD_POOL, mode));
         }
     }
 
     private void add(Device device, EXECUTION_MODE mode) {
-        if (!reachesJava() && stops.stream().noneMatch(stop -> stop.device().equals(device)) && allows(device)) {
+        if (!isComplete() && !contains(device) && allows(device)) {
             stops.add(new Stop(device, mode));
         }
+    }
+
+    private boolean contains(Device device) {
+        for (Stop stop : stops) {
+            if (stop.device().equals(device)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private boolean allows(Device device) {
         return KernelPreferences.suits(kernel, device);
     }
 
-    private boolean reachesJava() {
-        return !stops.isEmpty() && !(stops.get(stops.size() - 1).device() instanceof OpenCLDevice);
+    private boolean isComplete() {
+        return stops.size() == limit
+                || !stops.isEmpty() && !(stops.get(stops.size() - 1).device() instanceof OpenCLDevice);
     }
 
     private KernelPreferences preferences() {
