@@ -51,14 +51,10 @@ typedef struct Java {
     jmethodID table_copy_rows;
     jfieldID table_objects;
 
-    jclass code;
-    jfieldID code_target;
-    jfieldID code_entry;
-    jfieldID code_fast_math;
-    jfieldID code_directives;
     jclass work;
-    jfieldID work_sizes;
-    jfieldID work_group_sizes;
+    jfieldID work_dimensions;
+    jfieldID work_sizes[3];
+    jfieldID work_group_sizes[3];
     jfieldID work_group_is_hint;
     jfieldID work_passes;
     jfieldID work_gate;

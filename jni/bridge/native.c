@@ -51,15 +51,17 @@ static Status read_text(JNIEnv *env, jbyteArray bytes, char **text, Error *err)
     return STATUS_OK;
 }
 
-/* The caller frees *text, which is in modified UTF-8. */
-static Status read_string_field(JNIEnv *env, jobject holder, jfieldID field, char **text, Error *err)
+/* The caller releases *text, which is in modified UTF-8. */
+static Status read_string(JNIEnv *env, jstring string, const char **text, Error *err)
 {
-    jstring string = (*env)->GetObjectField(env, holder, field);
-    *text = calloc((size_t)(*env)->GetStringUTFLength(env, string) + 1, 1);
-    if (*text)
-        (*env)->GetStringUTFRegion(env, string, 0, (*env)->GetStringLength(env, string), *text);
-    (*env)->DeleteLocalRef(env, string);
-    return *text ? STATUS_OK : no_memory_for("a text", err);
+    *text = (*env)->GetStringUTFChars(env, string, NULL);
+    return *text ? STATUS_OK : java_failure(env, "read a text", err);
+}
+
+static void release_string(JNIEnv *env, jstring string, const char *text)
+{
+    if (text)
+        (*env)->ReleaseStringUTFChars(env, string, text);
 }
 
 static Status discover(JNIEnv *env, jbyteArray library, jobject builder, Error *err)
@@ -118,34 +120,29 @@ Status native_find_device(jint index, const Device **device, Error *err)
 }
 
 NATIVE(jobject, execute)
-(JNIEnv *env, jclass native, jlong cache, jint device, jobject code, jobject work_record, jobject kept,
- jobject inspection)
+(JNIEnv *env, jclass native, jlong cache, jint device, jobject target, jstring method, jboolean fast_math,
+ jstring directives, jobject work_record, jobject kept, jobject inspection, jlongArray costs)
 {
     (void)native;
-    char *method = NULL;
-    char *directives = NULL;
     Work work;
     Execution execution = {.env = env,
                            .cache = (KernelCache *)(uintptr_t)cache, /* NOLINT: Java holds it as a long */
+                           .entry = {.target = target, .fast_math = fast_math},
                            .work = work_record ? &work : NULL,
                            .inspection = inspection};
     Error err = {0};
     Status status = native_find_device(device, &execution.device, &err);
     if (status == STATUS_OK)
-        status = read_string_field(env, code, java.code_entry, &method, &err);
+        status = read_string(env, method, &execution.entry.method, &err);
     if (status == STATUS_OK)
-        status = read_string_field(env, code, java.code_directives, &directives, &err);
+        status = read_string(env, directives, &execution.entry.directives, &err);
     if (status == STATUS_OK && work_record)
         status = work_read(env, work_record, kept, &work, &err);
-    execution.entry = (Entry){.target = (*env)->GetObjectField(env, code, java.code_target),
-                              .method = method,
-                              .fast_math = (*env)->GetBooleanField(env, code, java.code_fast_math),
-                              .directives = directives};
     if (status == STATUS_OK)
         status = execute(&execution, &err);
-    free(method);
-    free(directives);
-    return report_outcome(env, status, &execution.report, &err);
+    release_string(env, method, execution.entry.method);
+    release_string(env, directives, execution.entry.directives);
+    return report_costs_or_outcome(env, status, &execution.report, costs, &err);
 }
 
 NATIVE(jobject, executeSource)

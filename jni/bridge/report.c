@@ -27,6 +27,19 @@ jobject report_outcome(JNIEnv *env, Status status, const Report *report, Error *
                              (jlong)report->download_ns, (jlong)report->bytes_up, (jlong)report->bytes_down);
 }
 
+jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report, jlongArray costs,
+                                Error *err)
+{
+    if (status != STATUS_OK || report->thrown)
+        return report_outcome(env, status, report, err);
+    error_clear(err);
+    const jlong values[] = {(jlong)report->translate_ns, (jlong)report->build_ns,    (jlong)report->upload_ns,
+                            (jlong)report->kernel_ns,    (jlong)report->download_ns, (jlong)report->bytes_up,
+                            (jlong)report->bytes_down};
+    (*env)->SetLongArrayRegion(env, costs, 0, (jsize)COUNT_OF(values), values);
+    return NULL;
+}
+
 static jint as_int(size_t value)
 {
     return value < INT32_MAX ? (jint)value : INT32_MAX;

@@ -1,20 +1,16 @@
 #include "bridge/work.h"
 
-#include "bridge/member.h"
-
-static Status read_range(JNIEnv *env, jintArray sizes, jintArray group_sizes, Range *range, Error *err)
+static Status read_range(JNIEnv *env, jobject record, Range *range, Error *err)
 {
-    jsize dimensions = (*env)->GetArrayLength(env, sizes);
-    if (dimensions < 1 || dimensions > (jsize)COUNT_OF(range->size) ||
-        (group_sizes && (*env)->GetArrayLength(env, group_sizes) != dimensions))
-        return fail(err, STATUS_INVALID, "a range has one to three sizes, and as many group sizes or none");
+    jint dimensions = (*env)->GetIntField(env, record, java.work_dimensions);
+    if (dimensions < 1 || dimensions > (jint)COUNT_OF(range->size))
+        return fail(err, STATUS_INVALID, "a range has one to three sizes");
     range->dimensions = (uint32_t)dimensions;
-    primitive_array_read(env, TYPE_INT, sizes, dimensions, range->size);
-    if (group_sizes)
-        primitive_array_read(env, TYPE_INT, group_sizes, dimensions, range->group);
-    for (jsize i = 0; i < dimensions; i++) {
-        if (range->size[i] < 1 ||
-            (group_sizes && (range->group[i] < 1 || range->size[i] % range->group[i] != 0)))
+    for (jint i = 0; i < dimensions; i++) {
+        range->size[i] = (*env)->GetIntField(env, record, java.work_sizes[i]);
+        range->group[i] = (*env)->GetIntField(env, record, java.work_group_sizes[i]);
+        bool grouped = range->group[0] != 0;
+        if (range->size[i] < 1 || (grouped && (range->group[i] < 1 || range->size[i] % range->group[i] != 0)))
             return fail(err, STATUS_INVALID, "a range's sizes are positive, and its group sizes divide them");
     }
     return STATUS_OK;
@@ -34,6 +30,5 @@ Status work_read(JNIEnv *env, jobject record, jobject kept, Work *work, Error *e
                    .gate = (*env)->GetObjectField(env, record, java.work_gate),
                    .group_is_hint = (*env)->GetBooleanField(env, record, java.work_group_is_hint),
                    .kept = kept};
-    return read_range(env, (*env)->GetObjectField(env, record, java.work_sizes),
-                      (*env)->GetObjectField(env, record, java.work_group_sizes), &work->range, err);
+    return read_range(env, record, &work->range, err);
 }

@@ -49,7 +49,7 @@ public final class Passes {
     }
 
     /** Returns whether the pass is to run. */
-    boolean begin(int pass) {
+    public boolean begin(int pass) {
         if (cancelled) {
             return false;
         }

@@ -159,7 +159,11 @@ public class KernelRunner {
     }
 
     private Job job(Entry entry, io.merapi.Range items) {
-        Job job = Job.of(entry, items).withPasses(passes);
+        Job job = Job.of(entry, items);
+        // Asking before each pass is a call from native code, which a single one with nothing to prepare can spare.
+        if (passes.count() != 1 || last == null || !passes.begin(0)) {
+            job = job.withPasses(passes);
+        }
         Residence kept = residence;
         job = kept == null ? job : job.withResidence(kept);
         return range.isLocalIsDerived() ? job.withGroupAsHint() : job;

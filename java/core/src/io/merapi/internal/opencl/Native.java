@@ -19,8 +19,13 @@ final class Native {
     /** Frees the caches of classes that have been unloaded, and returns how many remain. */
     static native int sweepCaches();
 
-    /** Stops short of the launch if {@code work} is null, and then needs no loan. The inspection may be null. */
-    static native Outcome execute(long cache, int device, Code code, Work work, Loan loan, Inspection inspection);
+    /**
+     * Runs the parts of a {@link Code}, and stops short of the launch if {@code work} is null. The next two may be null
+     * as well. In place of an {@link Outcome.Ran} it returns null, and puts the components into {@code costs}.
+     */
+    @SuppressWarnings("checkstyle:ParameterNumber") // JNI gets a parameter for free, and pays for a field.
+    static native Outcome execute(long cache, int device, Object target, String entry, boolean fastMath,
+            String directives, Work work, Loan loan, Inspection inspection, long[] costs);
 
     /** The same for OpenCL C, whose text and kernel name are in UTF-8. */
     static native Outcome executeSource(int device, byte[] source, byte[] kernelName, SourceArgument[] arguments,

@@ -1,11 +1,14 @@
 package io.merapi.internal.opencl;
 
+import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
+    private static final int COSTS = 7;
+
     private OpenCl() {
     }
 
@@ -22,7 +25,7 @@ public final class OpenCl {
      */
     public static Outcome prepare(ClDevice device, Code code, Inspection inspection) {
         try {
-            return Native.execute(KernelCaches.of(code), device.index(), code, null, null, inspection);
+            return execute(device, code, null, null, inspection);
         } finally {
             BufferSurvey.forget();
         }
@@ -34,9 +37,8 @@ public final class OpenCl {
      * @param kept arrays that stay for this launch, besides those that stay for all; may be null
      */
     public static Outcome launch(ClDevice device, Code code, Work work, KeptArrays kept) {
-        long cache = KernelCaches.of(code);
         Objects.requireNonNull(work);
-        return KeptArrays.during(kept, device, loan -> Native.execute(cache, device.index(), code, work, loan, null));
+        return KeptArrays.during(kept, device, loan -> execute(device, code, work, loan, null));
     }
 
     /** As {@link #prepare(ClDevice, Code, Inspection)}, for a kernel in OpenCL C. */
@@ -51,6 +53,15 @@ public final class OpenCl {
         Objects.requireNonNull(work);
         return KeptArrays.during(kept, device,
                 loan -> Native.executeSource(device.index(), utf8(source), utf8(kernelName), array, work, loan, null));
+    }
+
+    private static Outcome execute(ClDevice device, Code code, Work work, Loan loan, Inspection inspection) {
+        long[] costs = new long[COSTS];
+        Outcome other = Native.execute(KernelCaches.of(code), device.index(), code.target(), code.entry(),
+                code.fastMath(), code.directives(), work, loan, inspection, costs);
+        Reference.reachabilityFence(code); // the cache goes with its subject
+        return other != null ? other
+                : new Outcome.Ran(costs[0], costs[1], costs[2], costs[3], costs[4], costs[5], costs[6]);
     }
 
     private static byte[] utf8(String text) {
