@@ -31,6 +31,7 @@ typedef struct Jvm {
     jmethodID tolerates_long_pins;
     bool pins_copy;
     jint forced_way;
+    jint forced_slices;
 } Jvm;
 
 /* Never held while a pin is, nor across a call of Java code. */
@@ -161,11 +162,16 @@ static bool ask_jvm(JNIEnv *env, Jvm *answers)
 {
     jclass collector = (*env)->FindClass(env, collector_name);
     jmethodID forced_way = NULL;
+    jmethodID forced_slices = NULL;
     if (threw(env) || !find_method(env, collector, "forcedWay", "()I", &forced_way) ||
+        !find_method(env, collector, "forcedSlices", "()I", &forced_slices) ||
         !find_method(env, collector, "epoch", "(J)J", &answers->epoch) ||
         !find_method(env, collector, "toleratesLongPins", "()Z", &answers->tolerates_long_pins))
         return false;
     answers->forced_way = (*env)->CallStaticIntMethod(env, collector, forced_way);
+    if (threw(env))
+        return false;
+    answers->forced_slices = (*env)->CallStaticIntMethod(env, collector, forced_slices);
     if (threw(env) || !probe_pins(env, &answers->pins_copy))
         return false;
     answers->collector = (*env)->NewWeakGlobalRef(env, collector);
@@ -205,6 +211,7 @@ Status java_arrays_open(JavaArrays *arrays, JNIEnv *env, Error *err)
         .pins_copy = jvm.pins_copy,
         .forces_way = forced,
         .forced_way = forced ? (TransferWay)jvm.forced_way : WAY_STAGED,
+        .forced_slices = (uint32_t)jvm.forced_slices,
         .pin = pin,
         .unpin = unpin,
         .identify = identify,

@@ -64,22 +64,23 @@ static void release_string(JNIEnv *env, jstring string, const char *text)
         (*env)->ReleaseStringUTFChars(env, string, text);
 }
 
-static Status discover(JNIEnv *env, jbyteArray library, jobject builder, Error *err)
+static Status discover(JNIEnv *env, jbyteArray library, jlong memory_limit, jobject builder, Error *err)
 {
     char *path = NULL;
     TRY(read_text(env, library, &path, err));
     Status status = discovery_run(path, &discovery, err);
     free(path);
     TRY(status);
+    discovery_limit_memory(discovery, (uint64_t)memory_limit);
     TRY(device_list_report(env, discovery, builder, err));
     return discovery->best ? STATUS_OK : fail(err, STATUS_NOT_FOUND, "%s", discovery->why_none);
 }
 
-NATIVE(jstring, discover)(JNIEnv *env, jclass native, jbyteArray library, jobject builder)
+NATIVE(jstring, discover)(JNIEnv *env, jclass native, jbyteArray library, jlong memory_limit, jobject builder)
 {
     (void)native;
     Error err = {0};
-    Status status = discover(env, library, builder, &err);
+    Status status = discover(env, library, memory_limit, builder, &err);
     jstring problem = status == STATUS_OK ? NULL : java_new_string(env, error_message(&err));
     error_clear(&err);
     return problem;

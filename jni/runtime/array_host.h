@@ -30,6 +30,7 @@ struct ArrayHost {
     /* For tests and diagnosis: take forced_way wherever it is correct, even where it is slow. */
     bool forces_way;
     TransferWay forced_way;
+    uint32_t forced_slices; /* likewise, unless it is 0 */
 
     /* The elements, which stay there until unpin. NULL if memory runs out. */
     uint8_t *(*pin)(ArrayHost *host, HostArray *array);

@@ -2,6 +2,7 @@
 
 #include "runtime/device.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 enum {
@@ -9,6 +10,16 @@ enum {
     CAPACITIES_PER_DOUBLING = 8,
     MAX_IDLE_HOST_BYTES = 1024 * 1024 * 1024
 };
+
+Status buffer_create(const Device *device, cl_mem_flags flags, size_t bytes, uint8_t *host, Buffer *buffer,
+                     Error *err)
+{
+    static _Atomic(uint64_t) serials;
+    cl_mem mem = NULL;
+    TRY(device_create_buffer(device, flags, bytes, host, &mem, err));
+    *buffer = (Buffer){mem, bytes, atomic_fetch_add(&serials, 1) + 1};
+    return STATUS_OK;
+}
 
 /* Few enough capacities that arrays of drifting sizes find a buffer, wasting at most an eighth. */
 static size_t capacity_for(const Device *device, size_t bytes)
@@ -61,7 +72,7 @@ Status buffer_take(const Device *device, size_t bytes, Buffer *buffer, Error *er
 
     Status status = STATUS_OK;
     if (!taken.mem)
-        status = device_create_buffer(device, CL_MEM_READ_WRITE, taken.capacity, NULL, &taken.mem, err);
+        status = buffer_create(device, CL_MEM_READ_WRITE, taken.capacity, NULL, &taken, err);
     if (status == STATUS_OK) {
         *buffer = taken;
         return STATUS_OK;
@@ -86,6 +97,15 @@ void buffer_return(const Device *device, Buffer buffer)
         pool->idle_bytes += buffer.capacity;
     }
     os_unlock(&pool->mutex);
+}
+
+uint64_t buffer_pool_lent_bytes(const Device *device)
+{
+    BufferPool *pool = &device->state->buffers;
+    os_lock(&pool->mutex);
+    uint64_t bytes = pool->lent_bytes;
+    os_unlock(&pool->mutex);
+    return bytes;
 }
 
 void buffer_pool_empty(const Device *device)

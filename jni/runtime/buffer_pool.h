@@ -12,7 +12,12 @@ enum {
 typedef struct Buffer {
     cl_mem mem;
     size_t capacity;
+    uint64_t serial; /* that no other buffer in the process ever gets */
 } Buffer;
+
+/* One that does not belong to the pool. The caller releases its mem. */
+MUST_CHECK Status buffer_create(const Device *device, cl_mem_flags flags, size_t bytes, uint8_t *host,
+                                Buffer *buffer, Error *err);
 
 typedef struct BufferPool {
     OsMutex mutex;
@@ -27,6 +32,8 @@ MUST_CHECK Status buffer_take(const Device *device, size_t bytes, Buffer *buffer
 
 /* No command may still use it. */
 void buffer_return(const Device *device, Buffer buffer);
+
+uint64_t buffer_pool_lent_bytes(const Device *device);
 
 /* Releases the idle buffers. */
 void buffer_pool_empty(const Device *device);

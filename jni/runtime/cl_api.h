@@ -36,7 +36,9 @@
     X(EnqueueWriteBuffer) \
     X(EnqueueMapBuffer) \
     X(EnqueueUnmapMemObject) \
-    X(EnqueueNDRangeKernel)
+    X(EnqueueNDRangeKernel) \
+    X(EnqueueCopyBuffer) \
+    X(GetEventInfo)
 
 /* All of them date from OpenCL 1.0, so even an old driver's dispatch table is long enough. */
 typedef struct ClApi {

@@ -11,6 +11,7 @@ void device_state_init(DeviceState *state, const ClApi *api, cl_platform_id plat
         .turn = OS_MUTEX_INIT,
         .programs = {.mutex = OS_MUTEX_INIT, .building = OS_MUTEX_INIT},
         .lanes = {.mutex = OS_MUTEX_INIT, .returned = OS_CONDITION_INIT},
+        .rings = {.mutex = OS_MUTEX_INIT},
         .buffers = {.mutex = OS_MUTEX_INIT},
     };
 }
@@ -34,6 +35,7 @@ void device_close(const Device *device)
     DeviceState *state = device->state;
     page_lock_forget_device(device);
     lane_pool_empty(device);
+    ring_pool_empty(device);
     buffer_pool_empty(device);
     program_cache_empty(&state->programs);
     if (state->service_queue)
@@ -86,6 +88,27 @@ Status device_create_buffer(const Device *device, cl_mem_flags flags, size_t byt
         return fail(err, STATUS_DEVICE, "%s (%zu bytes were asked for)", error_message(err), bytes);
     *mem = made;
     return STATUS_OK;
+}
+
+Status device_submit(const Device *device, cl_command_queue queue, cl_event newest, Error *err)
+{
+    return newest ? CL_CALL(device, err, Flush, queue) : CL_CALL(device, err, Finish, queue);
+}
+
+Status device_poll(const Device *device, cl_event event, bool *ended, Error *err)
+{
+    cl_int state = CL_QUEUED;
+    TRY(CL_CALL(device, err, GetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                NULL));
+    *ended = state == CL_COMPLETE;
+    return state < 0 ? device_check(device, state, "a queued command", err) : STATUS_OK;
+}
+
+void device_release_event(const Device *device, cl_event *event)
+{
+    if (*event)
+        CL_CLEAN_UP(device, ReleaseEvent, *event);
+    *event = NULL;
 }
 
 Status device_map(const Device *device, cl_command_queue queue, cl_mem mem, cl_map_flags flags, size_t bytes,

@@ -14,6 +14,8 @@ typedef struct Quirks {
     bool simulator;
     /* NVIDIA reports 256 items for every kernel, and refuses at launch a group that really is too large. */
     bool understates_group_limit;
+    /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. */
+    bool never_copies_shared_memory;
 } Quirks;
 
 struct DeviceState {
@@ -28,6 +30,7 @@ struct DeviceState {
     atomic_bool is_open;            /* device_require_context has seen both */
     ProgramCache programs;
     LanePool lanes;
+    RingPool rings;
     BufferPool buffers;
 };
 
@@ -61,6 +64,15 @@ MUST_CHECK Status device_create_queue(const Device *device, cl_command_queue *qu
 
 MUST_CHECK Status device_create_buffer(const Device *device, cl_mem_flags flags, size_t bytes, uint8_t *host,
                                        cl_mem *mem, Error *err);
+
+/* Has the queue start on its newest command. If the driver gave no event for that, waits for it. */
+MUST_CHECK Status device_submit(const Device *device, cl_command_queue queue, cl_event newest, Error *err);
+
+/* Fails if the command did. */
+MUST_CHECK Status device_poll(const Device *device, cl_event event, bool *ended, Error *err);
+
+/* Sets it to NULL, which it may be already. */
+void device_release_event(const Device *device, cl_event *event);
 
 /* Waits until the buffer's first bytes are mapped. */
 MUST_CHECK Status device_map(const Device *device, cl_command_queue queue, cl_mem mem, cl_map_flags flags,

@@ -156,6 +156,15 @@ Status discovery_run(const char *library, Discovery **discovery, Error *err)
     return status;
 }
 
+void discovery_limit_memory(Discovery *discovery, uint64_t bytes)
+{
+    for (size_t i = 0; i < discovery->device_count; i++) {
+        Device *device = &((Inventory *)discovery)->devices[i];
+        device->memory_bytes = bytes < device->memory_bytes ? bytes : device->memory_bytes;
+        device->max_buffer_bytes = bytes < device->max_buffer_bytes ? bytes : device->max_buffer_bytes;
+    }
+}
+
 void discovery_free(Discovery *discovery)
 {
     if (!discovery)

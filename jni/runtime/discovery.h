@@ -69,6 +69,9 @@ typedef struct Discovery {
  * Each Discovery has its own contexts, so a process calls this once and keeps the result. */
 MUST_CHECK Status discovery_run(const char *library, Discovery **discovery, Error *err);
 
+/* Lowers each device's memory and largest buffer to at most this, before any device is used. */
+void discovery_limit_memory(Discovery *discovery, uint64_t bytes);
+
 /* No launch may be running, and every Program must have been released. */
 void discovery_free(Discovery *discovery);
 

@@ -11,6 +11,7 @@ MUST_CHECK Status kept_allocate(Kept *kept, const Device *device, size_t bytes, 
 typedef struct KeptMove {
     ArrayHost *host;
     HostArray *array;
+    size_t array_bytes; /* all of it; 0 if unknown, and then it is never page-locked */
     uint8_t *memory;
     bool page_locked;
     bool up;

@@ -5,52 +5,43 @@
 #include <stdlib.h>
 
 enum {
-    TRAY_ALIGNMENT = 128
+    FAULT_ROOM = (sizeof(FaultRecord) + TRAY_ALIGNMENT - 1) / TRAY_ALIGNMENT * TRAY_ALIGNMENT
 };
-
-static Status pinned_create(const Lane *lane, size_t bytes, Pinned *pinned, Error *err)
-{
-    const Device *device = lane->device;
-    if (!pinned->mem)
-        TRY(device_create_buffer(device, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &pinned->mem,
-                                 err));
-    return device_map(device, lane->queue, pinned->mem, CL_MAP_READ | CL_MAP_WRITE, bytes, &pinned->bytes,
-                      err);
-}
-
-static void pinned_release(const Lane *lane, const Pinned *pinned)
-{
-    if (pinned->bytes) {
-        CL_CLEAN_UP(lane->device, EnqueueUnmapMemObject, lane->queue, pinned->mem, pinned->bytes, 0, NULL,
-                    NULL);
-        CL_CLEAN_UP(lane->device, Finish, lane->queue);
-    }
-    if (pinned->mem)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, pinned->mem);
-}
 
 static void lane_free(Lane *lane)
 {
-    pinned_release(lane, &lane->tray);
-    for (size_t i = 0; i < SLOT_COUNT; i++)
-        pinned_release(lane, &lane->slots[i]);
-    if (lane->placeholder)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->placeholder);
-    if (lane->fault)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->fault);
-    if (lane->queue)
-        CL_CLEAN_UP(lane->device, ReleaseCommandQueue, lane->queue);
+    staging_memory_release(lane->device, &lane->tray);
+    if (lane->placeholder.mem)
+        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->placeholder.mem);
+    if (lane->pack.mem)
+        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->pack.mem);
+    for (size_t i = 0; i < QUEUE_COUNT && lane->queues[i]; i++)
+        CL_CLEAN_UP(lane->device, ReleaseCommandQueue, lane->queues[i]);
     free(lane);
 }
 
 static Status lane_equip(Lane *lane, Error *err)
 {
-    TRY(device_create_queue(lane->device, &lane->queue, err));
-    TRY(pinned_create(lane, TRAY_BYTES, &lane->tray, err));
-    TRY(device_create_buffer(lane->device, CL_MEM_READ_WRITE, sizeof(uint64_t), NULL, &lane->placeholder,
-                             err));
-    return device_create_buffer(lane->device, CL_MEM_READ_WRITE, sizeof(FaultRecord), NULL, &lane->fault,
-                                err);
+    const Device *device = lane->device;
+    TRY(device_create_queue(device, &lane->queues[0], err));
+    TRY(staging_memory_create(device, TRAY_BYTES, true, &lane->tray, err));
+    TRY(buffer_create(device, CL_MEM_READ_WRITE, sizeof(uint64_t), NULL, &lane->placeholder, err));
+    size_t pack_bytes = device->state->quirks.simulator ? sizeof(FaultRecord) : TRAY_BYTES;
+    return buffer_create(device, CL_MEM_READ_WRITE, pack_bytes, NULL, &lane->pack, err);
+}
+
+Status lane_open_all_queues(Lane *lane, Error *err)
+{
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        if (!lane->queues[i])
+            TRY(device_create_queue(lane->device, &lane->queues[i], err));
+    return STATUS_OK;
+}
+
+void lane_drain(const Lane *lane)
+{
+    for (size_t i = 0; i < QUEUE_COUNT && lane->queues[i]; i++)
+        CL_CLEAN_UP(lane->device, Finish, lane->queues[i]);
 }
 
 /* lane is NULL if the loan ends without one to keep. */
@@ -86,7 +77,7 @@ Status lane_take(const Device *device, Lane **lane, Error *err)
             return status;
         }
     }
-    taken->tray_used = 0;
+    taken->tray_used = FAULT_ROOM;
     *lane = taken;
     return STATUS_OK;
 }
@@ -106,24 +97,6 @@ bool lane_is_alone(const Lane *lane)
     bool alone = pool->lent_count == 1;
     os_unlock(&pool->mutex);
     return alone;
-}
-
-uint8_t *lane_reserve(Lane *lane, size_t bytes)
-{
-    if (bytes > TRAY_BYTES - lane->tray_used)
-        return NULL;
-    uint8_t *room = lane->tray.bytes + lane->tray_used;
-    lane->tray_used += (bytes + TRAY_ALIGNMENT - 1) / TRAY_ALIGNMENT * TRAY_ALIGNMENT;
-    return room;
-}
-
-Status lane_slot(Lane *lane, size_t index, uint8_t **bytes, Error *err)
-{
-    Pinned *slot = &lane->slots[index];
-    if (!slot->bytes)
-        TRY(pinned_create(lane, SLOT_BYTES, slot, err));
-    *bytes = slot->bytes;
-    return STATUS_OK;
 }
 
 void lane_pool_empty(const Device *device)

@@ -124,7 +124,8 @@ typedef struct LaunchResult {
     bool host_changed; /* some array may have changed, or a written Kept is lost; blocks do not count */
     bool stopped;      /* the watcher kept some items from running */
     uint32_t slices;   /* that ran in the last pass */
-    /* Wall-clock time. Small arrays travel while the host waits for the kernel, and count towards it. */
+    /* Wall-clock time before the first kernel starts, from then until the last has ended, and afterwards.
+     * What travels while a kernel runs, as small arrays and most slices do, counts towards the second. */
     uint64_t upload_ns;
     uint64_t kernel_ns;
     uint64_t download_ns;
@@ -134,7 +135,7 @@ typedef struct LaunchResult {
 } LaunchResult;
 
 /* A kernel's fault is STATUS_OK. result is filled after a failure too: see host_changed.
- * STATUS_UNSUPPORTED: an array or the local memory is too large for the device. */
+ * STATUS_UNSUPPORTED: the local memory, or an array that cannot be streamed, is too large for the device. */
 MUST_CHECK Status launch_run(const Launch *launch, LaunchResult *result, Error *err);
 
 /* Copies the Kept to its array if it has been written. */

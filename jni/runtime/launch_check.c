@@ -1,5 +1,6 @@
 #include "runtime/launch_check.h"
 
+#include "runtime/lane.h"
 #include "runtime/program_internal.h"
 
 #include <inttypes.h>
@@ -10,12 +11,36 @@ bool launch_arg_has_buffer(const LaunchArg *arg)
     return used && arg->bytes > 0;
 }
 
+bool launch_has(const Launch *launch, LaunchArgKind kind)
+{
+    for (size_t i = launch->arg_count; i > 0; i--)
+        if (launch->args[i - 1].kind == kind)
+            return true;
+    return false;
+}
+
+bool launch_can_fail(const Launch *launch)
+{
+    return !launch->cannot_fail && launch_has(launch, LAUNCH_FAULT);
+}
+
+int32_t launch_pass_count(const Launch *launch)
+{
+    return launch->passes ? launch->passes->count : 1;
+}
+
 static bool can_use_kept(const Launch *launch, const LaunchArg *arg)
 {
     const Kept *kept = arg->kept;
-    if (kept && arg->written && launch->judge)
-        return false; /* the kernel's writes could not be discarded */
     return !kept || !kept->device || (kept->device == launch->program->device && kept->bytes == arg->bytes);
+}
+
+static bool is_sound_array(const Launch *launch, const LaunchArg *arg)
+{
+    bool is_shifted = arg + 1 < launch->args + launch->arg_count && arg[1].kind == LAUNCH_SHIFT;
+    bool has_elements = arg->element_bytes > 0 && TRAY_ALIGNMENT % arg->element_bytes == 0;
+    return (arg->memory || (arg->array && launch->host)) &&
+           (has_elements || !(is_shifted || launch->reach)) && can_use_kept(launch, arg);
 }
 
 static bool is_well_formed(const Launch *launch, const LaunchArg *arg)
@@ -26,7 +51,7 @@ static bool is_well_formed(const Launch *launch, const LaunchArg *arg)
     case LAUNCH_LOCAL:
         return arg->bytes > 0;
     case LAUNCH_ARRAY:
-        return !launch_arg_has_buffer(arg) || (arg->array && launch->host && can_use_kept(launch, arg));
+        return !launch_arg_has_buffer(arg) || is_sound_array(launch, arg);
     case LAUNCH_ALIAS:
         return arg->original < (size_t)(arg - launch->args) &&
                launch->args[arg->original].kind == LAUNCH_ARRAY;
@@ -47,25 +72,13 @@ static Status check_arguments(const Launch *launch, Error *err)
 {
     const Device *device = launch->program->device;
     uint64_t local_bytes = launch->program->own_local_bytes;
-    uint64_t buffer_bytes = 0;
     for (size_t i = 0; i < launch->arg_count; i++) {
         const LaunchArg *arg = &launch->args[i];
-        const char *name = arg->name ? arg->name : "an argument";
         if (!is_well_formed(launch, arg))
             return fail(err, STATUS_INVALID, "argument %zu of the launch is malformed", i);
         if (arg->kind == LAUNCH_LOCAL)
             local_bytes += arg->bytes;
-        if (!launch_arg_has_buffer(arg))
-            continue;
-        if (arg->bytes > device->max_buffer_bytes)
-            return fail(err, STATUS_UNSUPPORTED,
-                        "%s takes %zu bytes, but the largest buffer on %s is %" PRIu64 " bytes", name,
-                        arg->bytes, device->name, device->max_buffer_bytes);
-        buffer_bytes += arg->bytes;
     }
-    if (buffer_bytes > device->memory_bytes)
-        return fail(err, STATUS_UNSUPPORTED, "the kernel's data takes %" PRIu64 " bytes, but %s has %" PRIu64,
-                    buffer_bytes, device->name, device->memory_bytes);
     if (local_bytes > device->local_memory_bytes)
         return fail(err, STATUS_UNSUPPORTED,
                     "a group needs %" PRIu64 " bytes of local memory, but %s has %" PRIu64, local_bytes,

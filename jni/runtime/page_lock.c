@@ -17,7 +17,7 @@ struct PageLock {
     uint64_t last_seen;
     unsigned patience;         /* launches to wait before locking; doubles when a lock did not pay */
     unsigned launches_to_wait; /* of those, still to come */
-    unsigned transfers;        /* with this lock, counted until it has paid */
+    uint64_t bytes_moved;      /* with this lock */
     bool claimed;              /* then only the claimant changes mem */
     PageSpan span;             /* empty unless locked or being locked */
     uint64_t epoch;
@@ -44,13 +44,14 @@ static void unlock_pages(PageLock *entry)
 
 static void drop(PageLock *entry)
 {
+    bool paid = entry->bytes_moved / TRANSFERS_TO_BREAK_EVEN >= entry->span.bytes;
     unlock_pages(entry);
-    if (entry->transfers >= TRANSFERS_TO_BREAK_EVEN)
+    if (paid)
         entry->patience = FIRST_PATIENCE;
     else if (entry->patience < MAX_PATIENCE)
         entry->patience *= 2;
     entry->launches_to_wait = entry->patience;
-    entry->transfers = 0;
+    entry->bytes_moved = 0;
 }
 
 static PageLock *find(const Device *device, uint64_t identity)
@@ -183,7 +184,6 @@ static bool reserve(PageLock *entry, uint64_t epoch, PageSpan span)
     entry->span = span;
     entry->epoch = epoch;
     entry->last_seen = ++sightings;
-    entry->transfers += entry->transfers < TRANSFERS_TO_BREAK_EVEN;
     return true;
 }
 
@@ -197,13 +197,14 @@ PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoc
         return NULL;
     if (entry->mem || lock_pages(entry))
         return entry;
-    page_lock_return(entry, true);
+    page_lock_return(entry, true, 0);
     return NULL;
 }
 
-void page_lock_return(PageLock *lock, bool stale)
+void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved)
 {
     os_lock(&mutex);
+    lock->bytes_moved += bytes_moved;
     if (stale)
         drop(lock);
     lock->claimed = false;

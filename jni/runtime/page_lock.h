@@ -26,7 +26,7 @@ void page_lock_drop_stale(ArrayHost *host);
 /* A lock on span, which is pinned, for the caller alone. NULL if there is none to be had: then stage. */
 PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan span);
 
-void page_lock_return(PageLock *lock, bool stale);
+void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved);
 
 /* Releases the device's locks, except those claimed, and forgets their arrays. */
 void page_lock_forget_device(const Device *device);

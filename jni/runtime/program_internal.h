@@ -18,8 +18,6 @@ struct Program {
     cl_ulong own_local_bytes; /* of its local variables */
     size_t group_multiple;
     cl_ulong private_bytes;
-    /* Of the last launch if that was brief, else 0. */
-    _Atomic(uint64_t) brief_signature;
     KernelPool kernels;
 };
 

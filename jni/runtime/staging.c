@@ -1,133 +1,100 @@
-/* Moves a large array through the lane's slots: the crew copies one piece while the bus moves another.
- * The array is pinned only while a piece is copied, never while waiting for the device. */
-#include "runtime/copy_crew.h"
+#include "runtime/staging.h"
+
 #include "runtime/device.h"
-#include "runtime/transfer.h"
 
 enum {
     SMALLEST_PIECE = 1024 * 1024,
     PIECES_WANTED = 4
 };
 
-typedef struct Staging {
-    Transfer *transfer;
-    Direction direction;
-    size_t piece_bytes;
-    size_t piece_count;
-    uint8_t *elements; /* while pinned */
-    cl_event in_flight[SLOT_COUNT];
-} Staging;
-
-typedef struct Piece {
-    size_t offset;
-    size_t bytes;
-    uint8_t *slot;
-    cl_event *in_flight;
-} Piece;
-
-static Status find_piece(Staging *staging, size_t index, Piece *piece, Error *err)
+static Status finish_oldest(Staging *staging, Error *err)
 {
-    size_t offset = index * staging->piece_bytes;
-    size_t rest = staging->transfer->bytes[staging->direction] - offset;
-    *piece = (Piece){.offset = offset,
-                     .bytes = rest < staging->piece_bytes ? rest : staging->piece_bytes,
-                     .in_flight = &staging->in_flight[index % SLOT_COUNT]};
-    return lane_slot(staging->transfer->lane, index % SLOT_COUNT, &piece->slot, err);
-}
-
-static Status await_slot(const Staging *staging, cl_event *in_flight, Error *err)
-{
-    if (!*in_flight)
+    const Device *device = staging->flight->device;
+    Piece *piece = &staging->pieces[staging->finished % SLOT_COUNT];
+    if (piece->on_bus) {
+        TRY(CL_CALL(device, err, WaitForEvents, 1, &piece->on_bus));
+        device_release_event(device, &piece->on_bus);
+    }
+    staging->finished++;
+    if (piece->move.direction == UP)
         return STATUS_OK;
-    const Device *device = staging->transfer->lane->device;
-    Status status = CL_CALL(device, err, WaitForEvents, 1, in_flight);
-    CL_CLEAN_UP(device, ReleaseEvent, *in_flight);
-    *in_flight = NULL;
-    return status;
+    return transfer_copy(piece->move.transfer, DOWN, piece->move.extent, piece->slot, err);
 }
 
-static Status start_bus(const Staging *staging, const Piece *piece, Error *err)
+static Status begin_piece(Staging *staging, Move move, cl_command_queue queue, Error *err)
 {
-    const Lane *lane = staging->transfer->lane;
-    cl_event event = NULL;
-    TRY(transfer_enqueue(staging->transfer, staging->direction, piece->offset, piece->bytes, piece->slot,
-                         &event, err));
-    *piece->in_flight = event;
-    return event ? CL_CALL(lane->device, err, Flush, lane->queue)
-                 : CL_CALL(lane->device, err, Finish, lane->queue);
+    const Device *device = staging->flight->device;
+    if (staging->begun - staging->finished == SLOT_COUNT)
+        TRY(finish_oldest(staging, err));
+    size_t index = staging->begun % SLOT_COUNT;
+    Piece *piece = &staging->pieces[index];
+    *piece = (Piece){.move = move};
+    TRY(slot_ring_slot(device, staging->ring, index, &piece->slot, err));
+    if (move.direction == UP)
+        TRY(transfer_copy(move.transfer, UP, move.extent, piece->slot, err));
+    TRY(move_enqueue(&move, device, queue, piece->slot, &piece->on_bus, err));
+    staging->begun++;
+    return device_submit(device, queue, piece->on_bus, err);
 }
 
-static void unpin(Staging *staging)
+static size_t piece_bytes_for(const Move *move)
 {
-    if (staging->elements)
-        transfer_unpin(staging->transfer, staging->elements, staging->direction == DOWN);
-    staging->elements = NULL;
-}
-
-static Status copy_piece(Staging *staging, const Piece *piece, Error *err)
-{
-    TRY(await_slot(staging, piece->in_flight, err));
-    if (staging->transfer->arg->copier)
-        return transfer_use_copier(staging->transfer, staging->direction, piece->offset, piece->bytes,
-                                   piece->slot, err);
-    if (!staging->elements)
-        TRY(transfer_pin(staging->transfer, &staging->elements, err));
-    if (staging->direction == UP)
-        copy_crew_copy(piece->slot, staging->elements + piece->offset, piece->bytes);
-    else
-        copy_crew_copy(staging->elements + piece->offset, piece->slot, piece->bytes);
-    const ArrayHost *host = staging->transfer->host;
-    if (!host || !host->pins_copy) /* else each piece would cost a copy of the whole array */
-        unpin(staging);
-    return STATUS_OK;
-}
-
-static Status stage_up(Staging *staging, Error *err)
-{
-    for (size_t i = 0; i < staging->piece_count; i++) {
-        Piece piece;
-        TRY(find_piece(staging, i, &piece, err));
-        TRY(copy_piece(staging, &piece, err));
-        TRY(start_bus(staging, &piece, err));
-    }
-    unpin(staging);
-    for (size_t i = 0; i < SLOT_COUNT; i++)
-        TRY(await_slot(staging, &staging->in_flight[i], err));
-    return STATUS_OK;
-}
-
-static Status stage_down(Staging *staging, Error *err)
-{
-    size_t started = 0;
-    for (size_t i = 0; i < staging->piece_count; i++) {
-        Piece piece;
-        for (; started < staging->piece_count && started < i + SLOT_COUNT; started++) {
-            TRY(find_piece(staging, started, &piece, err));
-            TRY(start_bus(staging, &piece, err));
-        }
-        TRY(find_piece(staging, i, &piece, err));
-        TRY(copy_piece(staging, &piece, err));
-    }
-    return STATUS_OK;
-}
-
-static size_t piece_bytes_for(size_t bytes)
-{
+    const Transfer *transfer = move->transfer;
+    if (transfer_needs_pins(transfer) && transfer->host->pins_copy)
+        return SLOT_BYTES; /* each piece costs a copy of the whole array */
     size_t piece = SMALLEST_PIECE;
-    while (piece < SLOT_BYTES && piece * PIECES_WANTED < bytes)
+    while (piece < SLOT_BYTES && piece * PIECES_WANTED < extent_bytes(move->extent))
         piece *= 2;
     return piece;
 }
 
-Status transfer_through_slots(Transfer *transfer, Direction direction, Error *err)
+Status staging_send(Staging *staging, Move move, cl_command_queue queue, Error *err)
 {
-    size_t bytes = transfer->bytes[direction];
-    Staging staging = {.transfer = transfer, .direction = direction, .piece_bytes = piece_bytes_for(bytes)};
-    staging.piece_count = (bytes + staging.piece_bytes - 1) / staging.piece_bytes;
-    Status status = direction == UP ? stage_up(&staging, err) : stage_down(&staging, err);
-    unpin(&staging);
+    Extent all = move.extent;
+    if (extent_is_empty(all))
+        return STATUS_OK;
+    if (!staging->ring)
+        TRY(slot_ring_take(staging->flight->device, &staging->ring, err));
+    size_t piece_bytes = piece_bytes_for(&move);
+    for (size_t start = all.start; start < all.end; start += piece_bytes) {
+        move.extent = extent_overlap(all, (Extent){start, start + piece_bytes});
+        TRY(begin_piece(staging, move, queue, err));
+    }
+    return STATUS_OK;
+}
+
+void staging_abandon(Staging *staging)
+{
+    const Device *device = staging->flight->device;
     for (size_t i = 0; i < SLOT_COUNT; i++)
-        if (staging.in_flight[i])
-            CL_CLEAN_UP(transfer->lane->device, ReleaseEvent, staging.in_flight[i]);
-    return status;
+        device_release_event(device, &staging->pieces[i].on_bus);
+    if (staging->ring)
+        slot_ring_return(device, staging->ring);
+    staging->ring = NULL;
+    staging->begun = staging->finished = 0;
+}
+
+Status staging_finish(Staging *staging, Error *err)
+{
+    while (staging->finished < staging->begun)
+        TRY(finish_oldest(staging, err));
+    if (staging->ring)
+        staging_abandon(staging);
+    return STATUS_OK;
+}
+
+Status staging_map(const Flight *flight, Move move, cl_command_queue queue, Error *err)
+{
+    const Device *device = flight->device;
+    cl_mem mem = move.place.buffer.mem;
+    cl_map_flags flags = move.direction == UP ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
+    size_t offset = (size_t)((int64_t)move.extent.start + move.place.shift);
+    cl_int code = CL_SUCCESS;
+    uint8_t *mapped = device->state->api->EnqueueMapBuffer(queue, mem, CL_TRUE, flags, offset,
+                                                           extent_bytes(move.extent), 0, NULL, NULL, &code);
+    TRY(device_check_made(device, mapped != NULL, code, "clEnqueueMapBuffer", err));
+    Status copied = transfer_copy(move.transfer, move.direction, move.extent, mapped, err);
+    TRY(CL_CALL(device, err, EnqueueUnmapMemObject, queue, mem, mapped, 0, NULL, NULL));
+    TRY(CL_CALL(device, err, Finish, queue));
+    return copied;
 }

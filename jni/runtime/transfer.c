@@ -1,17 +1,123 @@
-/* What all routes have in common, and those that take few steps. */
 #include "runtime/transfer.h"
 
 #include "runtime/copy_crew.h"
 #include "runtime/device.h"
-#include "runtime/page_lock.h"
+#include "runtime/launch_check.h"
+#include "runtime/program_internal.h"
 
-#include <string.h>
+enum {
+    /* A window starts so that elements keep their place in the device's cache lines. */
+    WINDOW_ALIGNMENT = 128,
+    MOST_BYTES_PER_PIN = 8 * 1024 * 1024
+};
+
+static Extent bytes_of(const LaunchArg *arg, Span span)
+{
+    Extent extent = extent_of((size_t)span.start * arg->element_bytes, (size_t)span.end * arg->element_bytes);
+    return extent_overlap(extent, extent_of(0, arg->bytes));
+}
+
+Touch transfer_touch(const Transfer *transfer, const Footprint *footprint)
+{
+    const LaunchArg *arg = transfer->arg;
+    return (Touch){bytes_of(arg, footprint->read),
+                   arg->written ? bytes_of(arg, footprint->written) : (Extent){0}};
+}
+
+Extent transfer_window(const Transfer *transfer, const Device *device, Touch touch)
+{
+    Extent window = extent_hull(touch.read, touch.written);
+    if (!transfer->is_shiftable)
+        window.start = 0;
+    else if (!device->state->quirks.simulator)
+        window.start -= window.start % WINDOW_ALIGNMENT;
+    return window;
+}
+
+static bool is_shiftable(const Launch *launch, size_t index)
+{
+    if (index + 1 == launch->arg_count || launch->args[index + 1].kind != LAUNCH_SHIFT)
+        return false;
+    for (size_t i = index + 2; i < launch->arg_count; i++)
+        if (launch->args[i].kind == LAUNCH_ALIAS && launch->args[i].original == index)
+            return false;
+    return !launch->args[index].kept;
+}
+
+static void describe_array(Transfer *transfer, const Launch *launch, size_t index)
+{
+    const LaunchArg *arg = transfer->arg;
+    Extent all = {0, arg->bytes};
+    transfer->is_shiftable = is_shiftable(launch, index);
+    transfer->touch = (Touch){all, arg->written ? all : (Extent){0}};
+    if (launch->reach) {
+        const Footprint *footprint = &launch->reach->whole[index];
+        transfer->touch = transfer_touch(transfer, footprint);
+        /* A fault, or a pass that does not run, would leave the promise unkept. */
+        if (!launch_can_fail(launch) && launch_pass_count(launch) == 1 &&
+            extent_is_empty(transfer->touch.read))
+            transfer->overwritten =
+                extent_overlap(bytes_of(arg, footprint->overwritten), transfer->touch.written);
+    }
+    transfer->is_modified = !extent_is_empty(transfer->touch.written);
+    transfer->window = arg->kept ? all : transfer_window(transfer, launch->program->device, transfer->touch);
+    if (arg->kept)
+        transfer->touch = (Touch){.read = arg->kept->device ? (Extent){0} : all};
+}
+
+void transfer_describe(Transfer *transfer, const Launch *launch, size_t index)
+{
+    const LaunchArg *arg = &launch->args[index];
+    *transfer = (Transfer){.arg = arg, .host = launch->host};
+    if (!launch_arg_has_buffer(arg))
+        return;
+    if (arg->kind == LAUNCH_ARRAY) {
+        describe_array(transfer, launch, index);
+        return;
+    }
+    transfer->window = extent_of(0, arg->bytes);
+    transfer->touch = (Touch){extent_of(0, arg->upload_bytes), extent_of(0, arg->download_bytes)};
+    transfer->overwritten = extent_of(arg->upload_bytes, arg->download_bytes);
+    transfer->is_modified = arg->download_bytes > 0 || arg->tail || arg->upload_bytes < arg->bytes;
+}
+
+void transfer_inputs(const Transfer *transfer, Touch touch, Extent inputs[2])
+{
+    Extent hull = extent_hull(touch.read, touch.written);
+    if (extent_bytes(hull) > extent_bytes(touch.read) + extent_bytes(touch.written)) {
+        inputs[0] = touch.read;
+        inputs[1] = touch.written;
+    } else {
+        extent_subtract(hull, transfer->overwritten, inputs);
+    }
+}
+
+size_t transfer_bytes(const Transfer *transfer, Direction direction)
+{
+    if (direction == DOWN)
+        return extent_bytes(transfer->touch.written);
+    Extent inputs[2];
+    transfer_inputs(transfer, transfer->touch, inputs);
+    return extent_bytes(inputs[0]) + extent_bytes(inputs[1]);
+}
+
+bool transfer_goes_by_convoy(const Transfer *transfer)
+{
+    return transfer->route >= ROUTE_SLOTS;
+}
+
+bool transfer_needs_pins(const Transfer *transfer)
+{
+    return transfer->arg->kind == LAUNCH_ARRAY && !transfer->arg->memory;
+}
 
 Status transfer_pin(const Transfer *transfer, uint8_t **elements, Error *err)
 {
     const LaunchArg *arg = transfer->arg;
-    *elements = arg->kind == LAUNCH_BLOCK ? arg->block + transfer->start
-                                          : transfer->host->pin(transfer->host, arg->array);
+    if (transfer_needs_pins(transfer))
+        *elements = transfer->host->pin(transfer->host, arg->array);
+    else
+        *elements = arg->kind == LAUNCH_BLOCK ? arg->block : arg->memory;
     if (*elements)
         return STATUS_OK;
     fail(err, STATUS_NO_MEMORY, "out of memory pinning an array of %zu bytes", arg->bytes);
@@ -20,158 +126,43 @@ Status transfer_pin(const Transfer *transfer, uint8_t **elements, Error *err)
 
 void transfer_unpin(Transfer *transfer, uint8_t *elements, bool changed)
 {
-    if (transfer->arg->kind == LAUNCH_BLOCK)
-        return;
-    transfer->host_changed |= changed;
-    transfer->host->unpin(transfer->host, transfer->arg->array, elements, changed);
+    transfer->host_changed |= changed && transfer->arg->kind == LAUNCH_ARRAY;
+    if (transfer_needs_pins(transfer))
+        transfer->host->unpin(transfer->host, transfer->arg->array, elements, changed);
 }
 
-Status transfer_enqueue(const Transfer *transfer, Direction direction, size_t offset, size_t bytes,
-                        uint8_t *memory, cl_event *event, Error *err)
+Status transfer_copy(Transfer *transfer, Direction direction, Extent extent, uint8_t *memory, Error *err)
 {
-    const Lane *lane = transfer->lane;
-    cl_mem mem = transfer->buffer.mem;
-    if (bytes == 0)
-        return STATUS_OK;
-    offset += transfer->start;
-    if (direction == UP)
-        return CL_CALL(lane->device, err, EnqueueWriteBuffer, lane->queue, mem, CL_FALSE, offset, bytes,
-                       memory, 0, NULL, event);
-    return CL_CALL(lane->device, err, EnqueueReadBuffer, lane->queue, mem, CL_FALSE, offset, bytes, memory, 0,
-                   NULL, event);
-}
-
-Status transfer_use_copier(const Transfer *transfer, Direction direction, size_t offset, size_t bytes,
-                           uint8_t *memory, Error *err)
-{
-    BlockCopier *copier = transfer->arg->copier;
-    offset += transfer->start;
-    return direction == UP ? copier->fill(copier, offset, bytes, memory, err)
-                           : copier->drain(copier, offset, bytes, memory, err);
-}
-
-static Status copy_whole(Transfer *transfer, Direction direction, uint8_t *memory, Error *err)
-{
-    size_t bytes = transfer->bytes[direction];
-    if (bytes == 0)
-        return STATUS_OK;
-    if (transfer->arg->copier)
-        return transfer_use_copier(transfer, direction, 0, bytes, memory, err);
-    uint8_t *elements = NULL;
-    TRY(transfer_pin(transfer, &elements, err));
-    if (direction == UP)
-        copy_crew_copy(memory, elements, bytes);
-    else
-        copy_crew_copy(elements, memory, bytes);
-    transfer_unpin(transfer, elements, direction == DOWN);
-    return STATUS_OK;
-}
-
-Status transfer_copy_tray(Transfer *transfer, Direction direction, Error *err)
-{
-    return copy_whole(transfer, direction, transfer->tray, err);
-}
-
-static Status unmap(const Transfer *transfer, uint8_t *mapped, Error *err)
-{
-    const Lane *lane = transfer->lane;
-    TRY(CL_CALL(lane->device, err, EnqueueUnmapMemObject, lane->queue, transfer->buffer.mem, mapped, 0, NULL,
-                NULL));
-    return CL_CALL(lane->device, err, Finish, lane->queue);
-}
-
-Status transfer_mapped(Transfer *transfer, Direction direction, Error *err)
-{
-    const Lane *lane = transfer->lane;
-    cl_map_flags flags = direction == UP ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
-    uint8_t *mapped = NULL;
-    TRY(device_map(lane->device, lane->queue, transfer->buffer.mem, flags, transfer->bytes[direction],
-                   &mapped, err));
-    Status copied = copy_whole(transfer, direction, mapped, err);
-    TRY(unmap(transfer, mapped, err));
-    return copied;
-}
-
-static PageSpan whole_pages_in(uint8_t *elements, size_t bytes)
-{
-    size_t page = os_page_size();
-    size_t head = (page - (uintptr_t)elements % page) % page;
-    return (PageSpan){elements + head, (bytes - head) / page * page};
-}
-
-/* The array's two ends share their pages with other objects, so they go through the tray. */
-static Status move_locked(const Transfer *transfer, Direction direction, uint8_t *elements, PageSpan span,
-                          Error *err)
-{
-    size_t head = (size_t)(span.start - elements);
-    size_t tail_offset = head + span.bytes;
-    size_t tail = transfer->arg->bytes - tail_offset;
-    if (direction == UP) {
-        memcpy(transfer->tray, elements, head);
-        memcpy(transfer->tray + head, elements + tail_offset, tail);
-    }
-    TRY(transfer_enqueue(transfer, direction, head, span.bytes, span.start, NULL, err));
-    TRY(transfer_enqueue(transfer, direction, 0, head, transfer->tray, NULL, err));
-    TRY(transfer_enqueue(transfer, direction, tail_offset, tail, transfer->tray + head, NULL, err));
-    TRY(CL_CALL(transfer->lane->device, err, Finish, transfer->lane->queue));
-    if (direction == DOWN) {
-        memcpy(elements, transfer->tray, head);
-        memcpy(elements + tail_offset, transfer->tray + head, tail);
+    BlockCopier *copier = transfer->arg->kind == LAUNCH_BLOCK ? transfer->arg->copier : NULL;
+    if (copier && !extent_is_empty(extent))
+        return direction == UP ? copier->fill(copier, extent.start, extent_bytes(extent), memory, err)
+                               : copier->drain(copier, extent.start, extent_bytes(extent), memory, err);
+    bool pins_briefly = transfer_needs_pins(transfer) && !transfer->host->pins_copy;
+    for (size_t start = extent.start, bytes = 0; start < extent.end; start += bytes, memory += bytes) {
+        bytes =
+            pins_briefly && extent.end - start > MOST_BYTES_PER_PIN ? MOST_BYTES_PER_PIN : extent.end - start;
+        uint8_t *elements = NULL;
+        TRY(transfer_pin(transfer, &elements, err));
+        if (direction == UP)
+            copy_crew_copy(memory, elements + start, bytes);
+        else
+            copy_crew_copy(elements + start, memory, bytes);
+        transfer_unpin(transfer, elements, direction == DOWN);
     }
     return STATUS_OK;
 }
 
-/* The host cannot be asked while the array is pinned, so a collection may slip in between the first question
- * and the pin. The second question finds that out. Nothing is lost: at worst the bus has used pages that the
- * heap no longer has, and the caller moves the data again. */
-Status transfer_in_place(Transfer *transfer, Direction direction, bool *moved, Error *err)
+Status move_enqueue(const Move *move, const Device *device, cl_command_queue queue, uint8_t *memory,
+                    cl_event *event, Error *err)
 {
-    *moved = false;
-    ArrayHost *host = transfer->host;
-    const Lane *lane = transfer->lane;
-    uint64_t epoch = host->epoch(host, transfer->identity);
-    if (epoch == EPOCH_UNKNOWN)
+    cl_mem mem = move->place.buffer.mem;
+    size_t offset = (size_t)((int64_t)move->extent.start + move->place.shift);
+    size_t bytes = extent_bytes(move->extent);
+    if (bytes == 0)
         return STATUS_OK;
-    uint8_t *elements = NULL;
-    TRY(transfer_pin(transfer, &elements, err));
-    PageSpan span = whole_pages_in(elements, transfer->arg->bytes);
-    PageLock *lock = page_lock_claim(lane->device, transfer->identity, epoch, span);
-    Status status = lock ? move_locked(transfer, direction, elements, span, err) : STATUS_OK;
-    if (status != STATUS_OK)
-        CL_CLEAN_UP(lane->device, Finish, lane->queue); /* nothing may write to an unpinned heap */
-    transfer_unpin(transfer, elements, lock && direction == DOWN);
-    if (lock) {
-        *moved = status == STATUS_OK && host->epoch(host, transfer->identity) == epoch;
-        page_lock_return(lock, !*moved);
-    }
-    return status;
-}
-
-Status transfer_share(Transfer *transfer, Error *err)
-{
-    const LaunchArg *arg = transfer->arg;
-    TRY(transfer_pin(transfer, &transfer->shared, err));
-    cl_mem_flags flags = CL_MEM_USE_HOST_PTR | (arg->written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY);
-    return device_create_buffer(transfer->lane->device, flags, arg->bytes, transfer->shared,
-                                &transfer->buffer.mem, err);
-}
-
-/* A driver may have worked on a copy, which it writes back only when the buffer is mapped. */
-Status transfer_publish(const Transfer *transfer, Error *err)
-{
-    const Lane *lane = transfer->lane;
-    uint8_t *mapped = NULL;
-    TRY(device_map(lane->device, lane->queue, transfer->buffer.mem, CL_MAP_READ, transfer->arg->bytes,
-                   &mapped, err));
-    return unmap(transfer, mapped, err);
-}
-
-void transfer_unshare(Transfer *transfer)
-{
-    if (transfer->buffer.mem)
-        CL_CLEAN_UP(transfer->lane->device, ReleaseMemObject, transfer->buffer.mem);
-    if (transfer->shared)
-        transfer_unpin(transfer, transfer->shared, transfer->host_changed);
-    transfer->buffer.mem = NULL;
-    transfer->shared = NULL;
+    if (move->direction == UP)
+        return CL_CALL(device, err, EnqueueWriteBuffer, queue, mem, CL_FALSE, offset, bytes, memory, 0, NULL,
+                       event);
+    return CL_CALL(device, err, EnqueueReadBuffer, queue, mem, CL_FALSE, offset, bytes, memory, 0, NULL,
+                   event);
 }

@@ -164,7 +164,6 @@ static void sharing_needs_a_brief_kernel_or_a_tolerant_collector(void **state)
     for (int tries = 0; checked_increment(&medium) != WAY_SHARED; tries++)
         assert_true(tries < 100);
     free_array(&medium);
-    assert_int_equal(checked_increment(&array), WAY_STAGED);
     heap.host.tolerates_long_pins = tolerates;
     HostArray longer = counting_array(LARGE + 1, 0);
     assert_int_equal(checked_increment(&longer), WAY_SHARED);

@@ -269,6 +269,15 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, s
     return complete(event);
 }
 
+static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                          size_t to_offset, size_t size, cl_uint waits, const cl_event *wait_list,
+                          cl_event *event)
+{
+    ENTER("clEnqueueCopyBuffer");
+    memcpy(to->bytes + to_offset, from->bytes + from_offset, size);
+    return complete(event);
+}
+
 static void *map_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, cl_map_flags flags, size_t offset,
                         size_t size, cl_uint waits, const cl_event *wait_list, cl_event *event, cl_int *code)
 {
@@ -376,6 +385,12 @@ static cl_int wait_for_events(cl_uint count, const cl_event *events)
     return enter("clWaitForEvents");
 }
 
+static cl_int event_info(cl_event event, cl_uint property, size_t capacity, void *out, size_t *needed)
+{
+    ENTER("clGetEventInfo");
+    return ANSWER(cl_int, CL_COMPLETE);
+}
+
 static cl_int flush(cl_command_queue queue)
 {
     return enter("clFlush");
@@ -420,6 +435,8 @@ static const cl_icd_dispatch dispatch = {
     .clGetKernelWorkGroupInfo = group_info,
     .clWaitForEvents = wait_for_events,
     .clReleaseEvent = release_event,
+    .clGetEventInfo = event_info,
+    .clEnqueueCopyBuffer = copy_buffer,
     .clFlush = flush,
     .clFinish = finish,
     .clEnqueueReadBuffer = read_buffer,

@@ -70,7 +70,7 @@ static uint32_t *allocate_values(size_t count)
 static uint8_t *pin(ArrayHost *host, HostArray *array)
 {
     FakeHeap *heap = (FakeHeap *)host;
-    if (++heap->pins_taken == heap->collecting_pin)
+    if (heap->pins == 0 && ++heap->pins_taken == heap->collecting_pin)
         fake_heap_collect(heap);
     heap->pins++;
     if (!host->pins_copy)

@@ -3,6 +3,7 @@ package io.merapi.internal;
 import io.merapi.Device;
 import io.merapi.internal.opencl.Discovery;
 import io.merapi.internal.opencl.OpenCl;
+import io.merapi.internal.opencl.TransferSettings;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -30,6 +31,7 @@ public final class Devices {
 
     /** Returns this process's devices, looking for them if that has not been done. */
     public static Devices found() {
+        TransferSettings.current(); // thrown from the holder's initializer, a bad value would become an Error
         return Found.DEVICES;
     }
 

@@ -35,6 +35,11 @@ final class Collector {
         return "auto".equals(name) ? WAY_NOT_FORCED : WAY_MISSPELT;
     }
 
+    /** Returns the number of slices that the user has asked for, or 0. */
+    static int forcedSlices() {
+        return TransferSettings.current().slices();
+    }
+
     /** Returns whether the user wants a device that uses host memory treated like one with its own. */
     static boolean forcesCopies() {
         int way = forcedWay();

@@ -8,7 +8,7 @@ final class Native {
     }
 
     /** Reports what there is to {@code found}, and returns why no device is usable, or null. Called only once. */
-    static native String discover(byte[] library, DiscoveryBuilder found);
+    static native String discover(byte[] library, long memoryLimit, DiscoveryBuilder found);
 
     /** Takes the value of {@code merapi.cache} before any build, and returns why that folder is unusable, or null. */
     static native String chooseDiskCache(byte[] setting);

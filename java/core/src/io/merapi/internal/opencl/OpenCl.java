@@ -79,7 +79,8 @@ public final class OpenCl {
             }
             String library = System.getProperty("merapi.opencl.library", "");
             DiscoveryBuilder found = new DiscoveryBuilder();
-            return found.build(Native.discover(library.isEmpty() ? null : utf8(library), found));
+            return found.build(Native.discover(library.isEmpty() ? null : utf8(library),
+                    TransferSettings.current().memoryLimit(), found));
         }
     }
 }

@@ -1,0 +1,13 @@
+/* The one place where it is chosen how each array of a launch moves. */
+#ifndef MERAPI_RUNTIME_ROUTE_H
+#define MERAPI_RUNTIME_ROUTE_H
+
+#include "runtime/flight.h"
+
+/* Sets each transfer's route, and its room in the tray. Nothing may be pinned. */
+void route_choose(Flight *flight);
+
+/* The bytes that sharing would save copying, if only the pins were brief enough for this collector. */
+uint64_t route_bytes_awaiting_brief_pins(const Flight *flight);
+
+#endif
