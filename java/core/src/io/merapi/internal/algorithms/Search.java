@@ -1,0 +1,132 @@
+package io.merapi.internal.algorithms;
+
+import io.merapi.Device;
+import io.merapi.Parallel.DoubleTerm;
+import io.merapi.Parallel.FloatTerm;
+import io.merapi.Parallel.IntTerm;
+import io.merapi.Parallel.LongTerm;
+import io.merapi.WorkItem;
+
+/** Finds the first best term. The operator must return its right operand only if that is strictly better. */
+public final class Search {
+    private static final int ITEMS = Tile.ITEMS;
+
+    private Search() {
+    }
+
+    public static int argMinInt(Device device, int size, IntTerm term) {
+        return indexOfBest(device, size, term, new Terms.OfInt(term, Math::min, Integer.MAX_VALUE));
+    }
+
+    public static int argMaxInt(Device device, int size, IntTerm term) {
+        return indexOfBest(device, size, term, new Terms.OfInt(term, Math::max, Integer.MIN_VALUE));
+    }
+
+    public static int argMinLong(Device device, int size, LongTerm term) {
+        return indexOfBest(device, size, term, new Terms.OfLong(term, Math::min, Long.MAX_VALUE));
+    }
+
+    public static int argMaxLong(Device device, int size, LongTerm term) {
+        return indexOfBest(device, size, term, new Terms.OfLong(term, Math::max, Long.MIN_VALUE));
+    }
+
+    // A NaN is kept as it is, because of two NaNs Math may return either, and the search goes by the bits.
+    public static int argMinFloat(Device device, int size, FloatTerm term) {
+        return indexOfBest(device, size, term,
+                new Terms.OfFloat(term, (a, b) -> Float.isNaN(a) ? a : Math.min(a, b), Float.POSITIVE_INFINITY));
+    }
+
+    public static int argMaxFloat(Device device, int size, FloatTerm term) {
+        return indexOfBest(device, size, term,
+                new Terms.OfFloat(term, (a, b) -> Float.isNaN(a) ? a : Math.max(a, b), Float.NEGATIVE_INFINITY));
+    }
+
+    public static int argMinDouble(Device device, int size, DoubleTerm term) {
+        return indexOfBest(device, size, term,
+                new Terms.OfDouble(term, (a, b) -> Double.isNaN(a) ? a : Math.min(a, b), Double.POSITIVE_INFINITY));
+    }
+
+    public static int argMaxDouble(Device device, int size, DoubleTerm term) {
+        return indexOfBest(device, size, term,
+                new Terms.OfDouble(term, (a, b) -> Double.isNaN(a) ? a : Math.max(a, b), Double.NEGATIVE_INFINITY));
+    }
+
+    private static int indexOfBest(Device device, int size, Object lambda, Terms terms) {
+        return Steps.compute(device, lambda.getClass(), steps -> size == 0 ? -1 : indexOfBest(steps, terms, size));
+    }
+
+    private static int indexOfBest(Steps steps, Terms terms, int size) {
+        Blocks blocks = Blocks.ofTree(steps, size, 1);
+        long[] bests = new long[blocks.count()];
+        int[] indices = new int[blocks.count()];
+        if (steps.isTiled()) {
+            steps.launch(new TileSearch(terms, blocks, bests, indices), blocks.groupEach(ITEMS));
+        } else {
+            steps.launch(new BlockSearch(terms, blocks, bests, indices), blocks.itemEach());
+        }
+        int winner = 0;
+        for (int block = 1; block < bests.length; block++) {
+            winner = beats(terms, bests[block], bests[winner]) ? block : winner;
+        }
+        return indices[winner];
+    }
+
+    private static boolean beats(Operator operator, long challenger, long holder) {
+        return operator.combine(holder, challenger) != holder;
+    }
+
+    record TileSearch(Terms terms, Blocks blocks, long[] bests, int[] indices) implements Runnable {
+        @Override
+        public void run() {
+            WorkItem item = WorkItem.current();
+            long[] itemBests = item.localLongs(ITEMS);
+            int[] itemIndices = item.localInts(ITEMS);
+            int block = item.groupId(0);
+            int me = item.localId(0);
+            int last = blocks.last(block);
+            long best = terms.identity();
+            int found = blocks.first(block) + me;
+            for (int offset = 0; offset < blocks.span(); offset += ITEMS) {
+                int index = blocks.first(block) + offset + me;
+                long term = index <= last ? terms.term(index) : best;
+                if (beats(terms, term, best)) {
+                    best = term;
+                    found = index;
+                }
+            }
+            itemBests[me] = best;
+            itemIndices[me] = found;
+            item.barrier();
+            if (me == 0) {
+                for (int other = 1; other < ITEMS; other++) {
+                    long term = itemBests[other];
+                    if (beats(terms, term, best) || !beats(terms, best, term) && itemIndices[other] < found) {
+                        best = term;
+                        found = itemIndices[other];
+                    }
+                }
+                bests[block] = best;
+                indices[block] = found;
+            }
+        }
+    }
+
+    record BlockSearch(Terms terms, Blocks blocks, long[] bests, int[] indices) implements Runnable {
+        @Override
+        public void run() {
+            int block = WorkItem.current().globalId(0);
+            int last = blocks.last(block);
+            long best = terms.identity();
+            int found = blocks.first(block);
+            for (int index = found; index <= last; index++) {
+                long term = terms.term(index);
+                if (terms.combine(best, term) != best) {
+                    best = term;
+                    found = index;
+                }
+            }
+            bests[block] = best;
+            indices[block] = found;
+        }
+    }
+}

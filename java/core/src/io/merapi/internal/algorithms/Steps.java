@@ -1,0 +1,132 @@
+package io.merapi.internal.algorithms;
+
+import io.merapi.Device;
+import io.merapi.DeviceException;
+import io.merapi.Execution;
+import io.merapi.Range;
+import io.merapi.internal.Engine;
+import io.merapi.internal.Entry;
+import io.merapi.internal.Job;
+import io.merapi.internal.Workspace;
+import io.merapi.internal.opencl.Outcome;
+import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/**
+ * The launches of one algorithm on one device. If the device declines any of them, the whole algorithm starts again on
+ * the thread pool, with the kernels that suit it. So between its launches an algorithm must leave the caller's arrays
+ * in a state from which it can start.
+ */
+final class Steps {
+    private static final String KERNELS_PROPERTY = "merapi.parallel";
+    private static final int TILED_LOCAL_BYTES = 32 << 10;
+    /** Keeps the number of blocks within what one block can fold. */
+    private static final int MAX_UNITS = 1024;
+
+    private final Device device;
+    private final Class<?> subject;
+    private final boolean tiled;
+    private Workspace workspace;
+    private Outcome.Ran costs = Outcome.Ran.NOTHING;
+
+    private Steps(Device device, Class<?> subject) {
+        this.device = device;
+        this.subject = subject;
+        tiled = wantsTiles(device) && device.isOpenCl();
+    }
+
+    /** Runs an algorithm. Messages name the subject, and translations last as long as it does. */
+    static Execution execute(Device device, Class<?> subject, Consumer<Steps> algorithm) {
+        Entry named = Entry.of(new Nothing(), subject);
+        return Engine.execute(named, device, chosen -> new Steps(chosen, subject).attempt(algorithm));
+    }
+
+    /** As {@link #execute}, for an algorithm with a result. */
+    static <T> T compute(Device device, Class<?> subject, Function<Steps, T> algorithm) {
+        Result<T> result = new Result<>();
+        execute(device, subject, steps -> result.value = algorithm.apply(steps));
+        return result.value;
+    }
+
+    boolean isTiled() {
+        return tiled;
+    }
+
+    boolean isOpenCl() {
+        return device.isOpenCl();
+    }
+
+    int computeUnits() {
+        return Math.min(Math.max(device.computeUnits(), 1), MAX_UNITS);
+    }
+
+    Workspace workspace() {
+        if (workspace == null) {
+            workspace = new Workspace(device);
+        }
+        return workspace;
+    }
+
+    void launch(Runnable kernel, Range range) {
+        Outcome outcome = Engine.attempt(Job.of(Entry.of(kernel, subject), range), device);
+        if (!(outcome instanceof Outcome.Ran ran)) {
+            throw new Stopped(outcome);
+        }
+        costs = costs.plus(ran);
+    }
+
+    private Outcome attempt(Consumer<Steps> algorithm) {
+        boolean finished = false;
+        try {
+            algorithm.accept(this);
+            finished = true;
+        } catch (Stopped stopped) {
+            return stopped.outcome;
+        } catch (DeviceException noRoom) {
+            return new Outcome.Declined(noRoom.getMessage());
+        } finally {
+            if (workspace != null) {
+                if (!finished) {
+                    workspace.abandon();
+                }
+                workspace.close();
+            }
+        }
+        return workspace == null ? costs : costs.plus(workspace.costs());
+    }
+
+    private static boolean wantsTiles(Device device) {
+        String value = System.getProperty(KERNELS_PROPERTY, "");
+        return switch (value.strip().toLowerCase(Locale.ROOT)) {
+            case "", "auto" -> device.type() != Device.Type.CPU && device.maxGroupSize() >= TileOrder.ITEMS
+                    && device.localMemoryBytes() >= TILED_LOCAL_BYTES;
+            case "tiles" -> true;
+            case "blocks" -> false;
+            default -> throw new IllegalArgumentException(
+                    "-D" + KERNELS_PROPERTY + "=" + value + " is unknown; the choices are auto, tiles, blocks");
+        };
+    }
+
+    private record Nothing() implements Runnable {
+        @Override
+        public void run() {
+        }
+    }
+
+    private static final class Result<T> {
+        private T value;
+    }
+
+    /** Leaves an algorithm whose launch did not succeed. */
+    private static final class Stopped extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        private final transient Outcome outcome;
+
+        Stopped(Outcome outcome) {
+            super(null, null, false, false);
+            this.outcome = outcome;
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package io.merapi.bench.primitives;
+
+import io.merapi.CounterRandom;
+import io.merapi.Device;
+import io.merapi.Kernel;
+import io.merapi.Parallel;
+import io.merapi.Resident;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+
+/** Times Parallel's operations beside their peers. Arguments: a divisor of the sizes, then rows; none means all. */
+public final class Primitives {
+    private static final List<String> RESIDENT_ROWS = List.of("dot", "prefix-sum", "sort");
+    private static final List<String> ROWS = List.of("dot", "prefix-sum", "sort", "launch", "heap-sort");
+    private static final int RESIDENT_SIZE = 256 << 20;
+    private static final int HEAP_SIZE = 64 << 20;
+    private static final int LAUNCH_SIZE = 1024;
+    private static final int LAUNCHES = 20_000;
+
+    private final Device device = Device.best();
+    private final int divisor;
+    private final int size;
+    private CudaPeer cuda;
+
+    private Primitives(int divisor) {
+        this.divisor = divisor;
+        size = RESIDENT_SIZE / divisor;
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        List<String> rows = arguments.length > 1 ? List.of(arguments).subList(1, arguments.length) : ROWS;
+        if (arguments.length == 0 || !arguments[0].matches("[1-9]\\d{0,6}") || !ROWS.containsAll(rows)) {
+            System.err.println("primitives: give a divisor of the sizes, then any of " + String.join(", ", ROWS));
+            System.exit(2);
+        }
+        new Primitives(Integer.parseInt(arguments[0])).run(rows);
+    }
+
+    private void run(List<String> rows) throws IOException, InterruptedException {
+        System.out.println("\nPrimitives on " + device + "; medians of the time that the call takes.\n");
+        if (rows.stream().anyMatch(RESIDENT_ROWS::contains)) {
+            cuda = CudaPeer.measure(device, size);
+            if (!cuda.absence().isEmpty()) {
+                System.out.println("CUDA's figures are not measured: " + cuda.absence() + "\n");
+            }
+        }
+        System.out.println("| Operation | Elements | Merapi, ms | Peer | Peer, ms | Merapi / peer | Target |");
+        System.out.println("|---|--:|--:|---|--:|--:|--:|");
+        for (String row : rows) {
+            switch (row) {
+                case "dot" -> dot();
+                case "prefix-sum" -> prefixSum();
+                case "sort" -> sort();
+                case "launch" -> launch();
+                default -> heapSort();
+            }
+        }
+    }
+
+    /** It reads as many bytes as a copy of one array reads and writes, so 85% of that rate is 1.18 times its time. */
+    private void dot() {
+        float[] a = new float[size];
+        float[] b = new float[size];
+        float[] result = new float[1];
+        double millis;
+        double copyMillis;
+        Resident kept = device.keep(a, b);
+        try (kept) {
+            Parallel.forEach(size, i -> a[i] = new CounterRandom(1, i).nextFloat());
+            copyMillis = median(21, () -> {}, () -> Parallel.forEach(size, i -> b[i] = a[i]));
+            Parallel.forEach(size, i -> b[i] = new CounterRandom(2, i).nextFloat());
+            millis = median(201, () -> {}, () -> result[0] = Parallel.sumFloat(size, i -> a[i] * b[i]));
+        }
+        double exact = IntStream.range(0, size).parallel().mapToDouble(i -> (double) a[i] * b[i]).sum();
+        require(Math.abs(result[0] - exact) <= 2e-6 * exact, "the dot product");
+        print("Dot product of floats, resident", size, millis, "cudaMemcpy of one array", cuda.millis("copy"), "1.18");
+        print("Dot product of floats, resident", size, millis, "a lambda that copies", OptionalDouble.of(copyMillis),
+                "");
+    }
+
+    private void prefixSum() {
+        int[] sums = new int[size];
+        double millis = onResidentInts(sums, 41, () -> Parallel.prefixSum(sums));
+        require(IntStream.range(0, size).parallel().allMatch(i -> sums[i] - (i == 0 ? 0 : sums[i - 1]) == random(i)),
+                "the prefix sum");
+        print("Prefix sum of ints, resident", size, millis, "CUB", cuda.millis("scan"), "2.5");
+    }
+
+    private void sort() {
+        int[] keys = new int[size];
+        double millis = onResidentInts(keys, 11, () -> Parallel.sort(keys));
+        require(IntStream.range(1, size).parallel().allMatch(i -> keys[i - 1] <= keys[i]), "the sort's order");
+        require(IntStream.range(0, size).parallel().mapToLong(i -> mixed(keys[i]) - mixed(random(i))).sum() == 0,
+                "the sort's keys");
+        print("Sort of ints, resident", size, millis, "CUB", cuda.millis("sort"), "4");
+    }
+
+    private void heapSort() {
+        int[] unsorted = IntStream.range(0, HEAP_SIZE / divisor).parallel().map(Primitives::random).toArray();
+        int[] keys = new int[unsorted.length];
+        Runnable reset = () -> System.arraycopy(unsorted, 0, keys, 0, keys.length);
+        double peerMillis = median(3, reset, () -> Arrays.parallelSort(keys));
+        int[] expected = keys.clone();
+        double millis = median(7, reset, () -> Parallel.sort(keys));
+        require(Arrays.equals(expected, keys), "the sort of a heap array");
+        print("Sort of a heap int[], with transfers", keys.length, millis, "Arrays.parallelSort",
+                OptionalDouble.of(peerMillis), "0.1");
+    }
+
+    /** The two take turns, so that both meet the same noise. */
+    private void launch() {
+        int[] counts = new int[LAUNCH_SIZE];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                counts[getGlobalId()]++;
+            }
+        };
+        int launches = Math.max(LAUNCHES / divisor, 100);
+        double[] lambdaMillis = new double[launches];
+        double[] kernelMillis = new double[launches];
+        Resident kept = device.keep(counts);
+        try (kept) {
+            for (int turn = 0; turn < launches; turn++) {
+                lambdaMillis[turn] = millis(() -> Parallel.forEach(LAUNCH_SIZE, i -> counts[i]++));
+                kernelMillis[turn] = millis(() -> kernel.execute(LAUNCH_SIZE));
+            }
+        }
+        require(Arrays.stream(counts).allMatch(count -> count == 2 * launches), "the launches' count");
+        print("Launch of a lambda, resident", LAUNCH_SIZE, median(lambdaMillis), "a Kernel",
+                OptionalDouble.of(median(kernelMillis)), "1.1");
+    }
+
+    private double onResidentInts(int[] array, int runs, Runnable action) {
+        Resident kept = device.keep(array);
+        try (kept) {
+            return median(runs, () -> Parallel.forEach(array.length, i -> array[i] = random(i)), action);
+        }
+    }
+
+    /** The same numbers as in cub_peer.cu. */
+    private static int random(int index) {
+        return (int) (mixed(index) >>> 32);
+    }
+
+    private static long mixed(int value) {
+        long spread = value * 0x9E3779B97F4A7C15L;
+        return (spread ^ spread >>> 29) * 0xBF58476D1CE4E5B9L;
+    }
+
+    /** A first run, which builds the kernels, is not counted. */
+    private static double median(int runs, Runnable reset, Runnable action) {
+        double[] times = new double[runs + 1];
+        for (int run = 0; run <= runs; run++) {
+            reset.run();
+            times[run] = millis(action);
+        }
+        return median(Arrays.copyOfRange(times, 1, times.length));
+    }
+
+    private static double median(double[] values) {
+        return Arrays.stream(values).sorted().toArray()[values.length / 2];
+    }
+
+    private static double millis(Runnable action) {
+        long start = System.nanoTime();
+        action.run();
+        return (System.nanoTime() - start) / 1e6;
+    }
+
+    private static void require(boolean isRight, String subject) {
+        if (!isRight) {
+            System.err.println("primitives: " + subject + " is wrong");
+            System.exit(1);
+        }
+    }
+
+    private static void print(String operation, int elements, double millis, String peer, OptionalDouble peerMillis,
+            String target) {
+        String comparison = peerMillis.isEmpty() ? "not measured | " : String.format(Locale.ROOT, "%.4g | %.3f",
+                peerMillis.getAsDouble(), millis / peerMillis.getAsDouble());
+        System.out.printf(Locale.ROOT, "| %s | %,d | %.4g | %s | %s | %s |%n", operation, elements, millis, peer,
+                comparison, target);
+    }
+}
