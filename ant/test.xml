@@ -34,7 +34,7 @@
         </sequential>
     </macrodef>
 
-    <target name="-java-tests" depends="jar">
+    <target name="-java-tests" depends="jar, -test-drivers">
         <!-- Debian's JUnit jars name optional jars in their manifests, which the path lint reports. -->
         <compile-java sourcepath="tests/java" destdir="${build}/classes/tests" lint="all,-path"
                       classpath="${toString:tests.classpath}">
@@ -48,7 +48,7 @@
         </jar>
     </target>
 
-    <target name="-c-tests" depends="-tasks">
+    <target name="-c-tests" depends="-test-drivers">
         <!-- Not position-independent: older ASan runtimes crash at random under wide address randomisation. -->
         <c compiler="${cc}" flags="${c.sanitized}" objects="${build}/c/sanitized" output="${build}/c-tests"
            link="-no-pie -lcmocka -lz ${c.libraries}">
@@ -59,6 +59,13 @@
             <fileset dir="jni/tools/merapic" includes="**/*.c" excludes="main.c"/>
             <fileset dir="tests/c/support" includes="**/*.c" erroronmissingdir="false"/>
             <each dir="tests/c" includes="*_test.c" erroronmissingdir="false"/>
+        </c>
+    </target>
+
+    <target name="-test-drivers" depends="-tasks">
+        <c compiler="${cc}" flags="${c.flags} -O1 -g -fPIC -fvisibility=hidden" objects="${build}/c/drivers"
+           output="${build}/c-tests/drivers/libfaulty_driver.so" link="-shared -Wl,-z,nodelete,-Bsymbolic ${c.libraries}">
+            <fileset dir="tests/c/drivers/faulty" includes="*.c"/>
         </c>
         <c compiler="${cc}" flags="${c.flags} -O1 -fPIC" objects="${build}/c/drivers" output="${build}/c-tests/drivers"
            pattern="lib*.so" link="-shared ${c.libraries}">
