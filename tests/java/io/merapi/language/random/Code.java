@@ -9,21 +9,21 @@ import java.util.List;
  * @param simplest what may stand in its place, or null; two nodes with the same may stand in each other's
  * @param template the text, with a {@code #} for each child
  */
-record Code(String simplest, String template, List<Code> children) {
+public record Code(String simplest, String template, List<Code> children) {
     static Code expression(Type type, String template, Code... children) {
         return new Code(type.simplest(), template, List.of(children));
     }
 
     /** Text that stays, though its children may shrink. */
-    static Code fixed(String template, Code... children) {
+    public static Code fixed(String template, Code... children) {
         return new Code(null, template, List.of(children));
     }
 
-    static Code statement(String template, Code... children) {
+    public static Code statement(String template, Code... children) {
         return new Code("", template + "\n", List.of(children));
     }
 
-    static Code sequence(List<Code> statements) {
+    public static Code sequence(List<Code> statements) {
         return new Code("", "#".repeat(statements.size()), List.copyOf(statements));
     }
 
@@ -58,7 +58,7 @@ record Code(String simplest, String template, List<Code> children) {
     }
 
     /** The text with each line indented by the braces around it. */
-    String indented(int level) {
+    public String indented(int level) {
         StringBuilder text = new StringBuilder();
         int depth = level;
         for (String line : toString().lines().toList()) {

@@ -60,9 +60,9 @@ class GeneratorTest {
 
     @Test
     void shrinkingKeepsWhatMattersAndLittleElse() {
-        Body body = Body.generate(1000);
-        Body shrunk = Shrinker.shrink(body, candidate -> candidate.methods().toString().contains("In["), Instant.MAX);
-        assertEquals(1, shrunk.methods().toString().split("In\\[").length - 1);
-        assertTrue(shrunk.methods().toString().length() < body.methods().toString().length() / 2);
+        Code body = Body.generate(1000).methods();
+        Code shrunk = Shrinker.shrink(body, candidate -> candidate.toString().contains("In["), Instant.MAX);
+        assertEquals(1, shrunk.toString().split("In\\[").length - 1);
+        assertTrue(shrunk.toString().length() < body.toString().length() / 2);
     }
 }

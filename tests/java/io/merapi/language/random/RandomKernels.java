@@ -1,47 +1,61 @@
 package io.merapi.language.random;
 
+import io.merapi.language.random.Counts.Event;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Compares random kernel bodies on the best device with plain Java. Exits with 1 if any differs. */
+/**
+ * Compares random kernel bodies on the best device with plain Java. Exits with 1 if any differs, or if no launch
+ * exercised something that the run is for.
+ */
 public final class RandomKernels {
     private static final String USAGE = """
             usage: java [-Dmerapi.device=...] RandomKernels [option=value ...]
-              first=0        the first seed
-              bodies=1000    how many seeds
-              batch=20       bodies to a program
-              workers=N      processes; by default one for each core
-              seconds=3600   start no program after this time
-              shrink=60      seconds for which each worker then shrinks one body that differs
+              family=indices  what the bodies vary: indices, ranges and aliasing; or "values", objects and control flow
+              first=0         the first seed
+              bodies=1000     how many seeds
+              batch=20        bodies that are compiled together
+              launches=6      for each body of the family "indices"
+              setting=N       only this one of the eight ways to slice and move arrays; by default all, in turn
+              workers=N       processes; by default one for each core
+              seconds=3600    start no batch after this time
+              shrink=60       seconds for which each worker then shrinks one body that differs
               out=build/random-kernels   where bodies that differ are saved""";
-    private static final Duration PROGRAM_LIMIT = Duration.ofMinutes(2);
+    private static final Duration BATCH_LIMIT = Duration.ofMinutes(3);
+    private static final List<String> SETTINGS = List.of(
+            "slices=3 transfer=staged merge=always",
+            "slices=2 transfer=staged memory.limit=2048",
+            "slices=7 transfer=in-place",
+            "slices=1 transfer=staged merge=always",
+            "slices=4 transfer=shared merge=always",
+            "slices=16 transfer=staged",
+            "transfer=in-place memory.limit=4096 merge=always",
+            "slices=5");
 
-    private final Map<String, String> options = new HashMap<>(Map.of("first", "0", "bodies", "1000", "batch", "20",
-            "workers", String.valueOf(Runtime.getRuntime().availableProcessors()), "seconds", "3600", "shrink", "60",
-            "out", "build/random-kernels"));
+    private final Map<String, String> options = new HashMap<>(Map.of("family", "indices", "first", "0", "bodies",
+            "1000", "batch", "20", "launches", "6", "seconds", "3600", "shrink", "60", "out", "build/random-kernels",
+            "workers", String.valueOf(Runtime.getRuntime().availableProcessors())));
     private final Instant start = Instant.now();
     private final AtomicLong claimed = new AtomicLong();
-    private final AtomicLong checked = new AtomicLong();
-    private final AtomicLong throwing = new AtomicLong();
+    private final AtomicInteger shifts = new AtomicInteger();
     private final AtomicLong failures = new AtomicLong();
-    private final Queue<String> toShrink = new ConcurrentLinkedQueue<>();
+    private final Counts counts = new Counts();
     private final Set<String> devices = ConcurrentHashMap.newKeySet();
 
     private RandomKernels() {
@@ -52,14 +66,15 @@ public final class RandomKernels {
         RandomKernels run = new RandomKernels();
         for (String argument : arguments) {
             String[] pair = argument.split("=", 2);
-            if (!argument.matches("out=.+|(first|shrink)=\\d{1,9}|(bodies|batch|workers|seconds)=[1-9]\\d{0,8}")) {
+            if (!argument.matches("out=.+|family=(indices|values)|setting=[0-7]|(first|shrink)=\\d{1,9}"
+                    + "|(bodies|batch|launches|workers|seconds)=[1-9]\\d{0,8}")) {
                 System.err.println("bad option " + argument + "\n" + USAGE);
                 System.exit(2);
             }
             run.options.put(pair[0], pair[1]);
         }
         run.runWorkers();
-        System.exit(run.failures.get() == 0 ? 0 : 1);
+        System.exit(run.report() ? 0 : 1);
     }
 
     private int option(String name) {
@@ -68,6 +83,10 @@ public final class RandomKernels {
 
     private long elapsedSeconds() {
         return Duration.between(start, Instant.now()).toSeconds();
+    }
+
+    private boolean variesIndices() {
+        return options.get("family").equals("indices");
     }
 
     private void runWorkers() throws InterruptedException, ExecutionException {
@@ -80,51 +99,74 @@ public final class RandomKernels {
         } finally {
             threads.shutdown();
         }
-        System.out.printf("%d of %d bodies from seed %d checked on %s in %d s: %d throw in Java, %d failures%n",
-                checked.get(), option("bodies"), option("first"), String.join(", ", devices), elapsedSeconds(),
-                throwing.get(), failures.get());
+    }
+
+    /** Returns whether the run passed. One with a single setting is for looking into a failure, and may be short. */
+    private boolean report() {
+        System.out.printf("%d failures from seed %d on %s in %d s: %s%n", failures.get(), option("first"),
+                String.join(", ", devices), elapsedSeconds(), counts);
+        List<Event> missing = new ArrayList<>(variesIndices() && !options.containsKey("setting")
+                ? List.of(Event.THREW, Event.ALIASED) : List.of(Event.LAUNCHES));
+        missing.removeIf(event -> counts.of(event) > 0);
+        if (!missing.isEmpty()) {
+            System.out.println("the run proves too little, since these were never counted: " + missing);
+        }
+        return failures.get() == 0 && missing.isEmpty();
+    }
+
+    private boolean hasWork() {
+        return claimed.get() < option("bodies") && elapsedSeconds() < option("seconds");
     }
 
     private Void work() throws IOException {
-        boolean finished = false;
-        while (!finished) {
-            try (WorkerProcess worker = new WorkerProcess(Path.of(options.get("out")))) {
+        while (hasWork()) {
+            int number = options.containsKey("setting") ? option("setting") : shifts.getAndIncrement() % SETTINGS.size();
+            try (WorkerProcess worker = new WorkerProcess(properties(number),
+                    List.of(options.get("out"), options.get("family"), options.get("launches")))) {
                 devices.add(worker.device());
-                finished = checkPrograms(worker);
-                String seed = finished && option("shrink") > 0 ? toShrink.poll() : null;
-                if (seed != null) {
-                    System.out.println("seed " + seed + ": " + worker.ask("shrink " + seed + " " + option("shrink"),
-                            PROGRAM_LIMIT.plusSeconds(option("shrink"))).orElse("shrinking crashed or hung"));
-                }
+                workShift(worker, "setting=" + number + " (" + SETTINGS.get(number) + ")");
             }
         }
         return null;
     }
 
-    /** Returns false if the worker was lost before the work ran out. */
-    private boolean checkPrograms(WorkerProcess worker) throws IOException {
-        while (elapsedSeconds() < option("seconds")) {
+    /** Bodies that vary values reach their arrays in no pattern, so a small memory would only refuse them. */
+    private List<String> properties(int setting) {
+        return List.of(SETTINGS.get(setting).split(" ")).stream()
+                .filter(property -> variesIndices() || !property.startsWith("memory"))
+                .map(property -> "-Dmerapi." + property).toList();
+    }
+
+    /** A process keeps its setting, so with few workers it stops early enough for each setting to get its share. */
+    private void workShift(WorkerProcess worker, String setting) throws IOException {
+        int share = options.containsKey("setting") ? option("bodies") : Math.max(1, option("bodies") / SETTINGS.size());
+        List<String> differing = new ArrayList<>();
+        for (int done = 0; done < share && hasWork(); done += option("batch")) {
             long offset = claimed.getAndAdd(option("batch"));
             long count = Math.min(option("batch"), option("bodies") - offset);
             if (count <= 0) {
                 break;
             }
             long first = option("first") + offset;
-            Optional<String> reply = worker.ask("check " + first + " " + count, PROGRAM_LIMIT);
+            String batch = "first=" + first + " bodies=" + count + " " + setting;
+            Optional<String> reply = worker.ask("check " + first + " " + count, BATCH_LIMIT);
             if (reply.isEmpty()) {
-                System.out.println("a worker crashed or hung on first=" + first + " bodies=" + count);
+                System.out.println("a worker crashed or hung on " + batch);
                 failures.incrementAndGet();
-                return false;
+                return;
             }
             List<String> words = List.of(reply.get().split(" "));
-            checked.addAndGet(count);
-            throwing.addAndGet(Long.parseLong(words.get(0)));
+            counts.addEncoded(words.get(0));
             for (String seed : words.subList(1, words.size())) {
-                System.out.println("seed " + seed + " differs: " + Path.of(options.get("out"), seed + ".java"));
+                System.out.println("seed " + seed + " differs, in " + batch);
                 failures.incrementAndGet();
-                toShrink.add(seed);
+                differing.add(seed);
             }
         }
-        return true;
+        if (!differing.isEmpty() && option("shrink") > 0) {
+            String seed = differing.get(0);
+            System.out.println("seed " + seed + ": " + worker.ask("shrink " + seed + " " + option("shrink"),
+                    BATCH_LIMIT.plusSeconds(option("shrink"))).orElse("shrinking crashed or hung"));
+        }
     }
 }

@@ -9,15 +9,15 @@ final class Shrinker {
     }
 
     /** Tries large cuts before small ones, until none holds or the time is up. */
-    static Body shrink(Body body, Predicate<Body> showsFault, Instant deadline) {
-        Body smallest = body;
+    static Code shrink(Code methods, Predicate<Code> showsFault, Instant deadline) {
+        Code smallest = methods;
         for (int least : new int[] {12, 1, 1}) {
             int index = 1;
-            while (index < smallest.methods().size() && Instant.now().isBefore(deadline)) {
-                Body before = smallest;
-                smallest = before.methods().reductionsAt(index).stream()
-                        .filter(code -> before.methods().size() - code.size() >= least - 1)
-                        .map(code -> new Body(body.seed(), code)).filter(showsFault).findFirst().orElse(before);
+            while (index < smallest.size() && Instant.now().isBefore(deadline)) {
+                Code before = smallest;
+                smallest = before.reductionsAt(index).stream()
+                        .filter(code -> before.size() - code.size() >= least - 1)
+                        .filter(showsFault).findFirst().orElse(before);
                 index += smallest == before ? 1 : 0;
             }
         }

@@ -1,8 +1,8 @@
 package io.merapi.language.random;
 
 import io.merapi.Device;
-import io.merapi.language.random.Program.Verdict;
-import io.merapi.language.support.LoopKernel;
+import io.merapi.Kernel;
+import io.merapi.language.random.indices.IndexFamily;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -10,24 +10,28 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
  * A process of {@link RandomKernels}. It reads lines "check FIRST COUNT" and "shrink SEED SECONDS", and answers each
- * with one that starts with {@link #REPLY}. Bodies that differ are saved in the folder given as its argument.
+ * with one that starts with {@link #REPLY}. Its arguments are the folder for bodies that differ, the family, and the
+ * launches for each body.
  */
 final class Worker {
     static final String REPLY = "reply ";
 
     private final Path folder;
+    private final Family family;
 
-    private Worker(Path folder) {
+    private Worker(Path folder, Family family) {
         this.folder = folder;
+        this.family = family;
     }
 
     public static void main(String[] arguments) throws IOException {
-        Worker worker = new Worker(Path.of(arguments[0]));
+        Worker worker = new Worker(Path.of(arguments[0]), arguments[1].equals("values") ? new ValueFamily()
+                : new IndexFamily(Integer.parseInt(arguments[2]), Kernel::execute));
         System.out.println(REPLY + Device.best().name());
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
@@ -39,30 +43,28 @@ final class Worker {
         }
     }
 
-    /** Answers with the number of bodies that throw, then the seeds that differ. */
+    /** Answers with the counts, then the seeds that differ. */
     private String check(long first, int count) throws IOException {
-        List<Verdict> verdicts = Program.of(first, count, Program::javac).check(Worker::launch);
-        StringBuilder reply = new StringBuilder().append(verdicts.stream().filter(Verdict::throwing).count());
-        for (Verdict verdict : verdicts) {
-            if (verdict.difference().isPresent()) {
-                save(Body.generate(verdict.seed()), verdict.difference().get(), "");
-                reply.append(' ').append(verdict.seed());
-            }
+        Counts counts = new Counts();
+        StringBuilder seeds = new StringBuilder();
+        for (Map.Entry<Long, String> difference : family.check(first, count, counts).entrySet()) {
+            long seed = difference.getKey();
+            save(seed, family.generate(seed), difference.getValue(), "");
+            seeds.append(' ').append(seed);
         }
-        return reply.toString();
+        return counts.encode() + seeds;
     }
 
     private String shrink(long seed, int seconds) throws IOException {
-        Body body = Body.generate(seed);
-        Optional<String> difference = differenceOf(body);
-        if (difference.isEmpty()) {
+        Code methods = family.generate(seed);
+        Optional<String> kind = differenceOf(seed, methods).map(Worker::kindOf);
+        if (kind.isEmpty()) {
             return "differs only among the other bodies of its program";
         }
-        String kind = kindOf(difference.get());
-        Body smallest = Shrinker.shrink(body,
-                candidate -> differenceOf(candidate).map(Worker::kindOf).equals(Optional.of(kind)),
+        Code smallest = Shrinker.shrink(methods,
+                candidate -> differenceOf(seed, candidate).map(Worker::kindOf).equals(kind),
                 Instant.now().plusSeconds(seconds));
-        return "shrunk to " + save(smallest, differenceOf(smallest).orElse("not every time"), "-shrunk");
+        return "shrunk to " + save(seed, smallest, differenceOf(seed, smallest).orElse("not every time"), "-shrunk");
     }
 
     /** Keeps shrinking from drifting to another fault, such as from a wrong value to a refusal. */
@@ -70,23 +72,19 @@ final class Worker {
         return difference.replaceAll("[^a-zA-Z]", "").substring(0, 12);
     }
 
-    private static Optional<String> differenceOf(Body body) {
-        Program program;
+    private Optional<String> differenceOf(long seed, Code methods) {
         try {
-            program = new Program(List.of(body), Program::javac);
+            return family.differenceOf(seed, methods);
         } catch (IllegalArgumentException doesNotCompile) {
             return Optional.empty();
         }
-        return program.check(Worker::launch).get(0).difference();
     }
 
-    private Path save(Body body, String difference, String suffix) throws IOException {
+    /** Prints the body too, since the folder may be on a machine that is gone by the time it is read. */
+    private Path save(long seed, Code methods, String difference, String suffix) throws IOException {
+        String comment = difference.replaceAll("(?m)^", "// ") + "\n";
+        System.err.print("// seed " + seed + suffix + "\n" + methods.indented(0) + comment);
         Files.createDirectories(folder);
-        return Files.writeString(folder.resolve(body.seed() + suffix + ".java"),
-                Program.source(List.of(body)) + "\n" + difference.replaceAll("(?m)^", "// ") + "\n");
-    }
-
-    private static void launch(LoopKernel kernel) {
-        kernel.execute(World.ITEMS);
+        return Files.writeString(folder.resolve(seed + suffix + ".java"), family.source(seed, methods) + "\n" + comment);
     }
 }

@@ -20,15 +20,17 @@ final class WorkerProcess implements AutoCloseable {
     private final Writer commands;
     private final String device;
 
-    /** Starts a JVM with this one's merapi properties, and waits until it has found its device. */
-    WorkerProcess(Path folder) throws IOException {
+    /** Starts a JVM, and waits until it has found its device. This one's merapi properties override the setting. */
+    WorkerProcess(List<String> setting, List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1", "-Xmx1g", "--enable-native-access=ALL-UNNAMED", "-Dmerapi.fallback=never"));
+                "-XX:TieredStopAtLevel=1", "-Xmx1g", "--enable-native-access=ALL-UNNAMED", "-Dmerapi.fallback=never",
+                "-Dmerapi.cache=off"));
+        command.addAll(setting);
         System.getProperties().stringPropertyNames().stream().filter(name -> name.startsWith("merapi."))
                 .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Worker.class.getName(),
-                folder.toString()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Worker.class.getName()));
+        command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
         // Launches are tiny, and the other workers need the cores.
         builder.environment().putIfAbsent("POCL_MAX_PTHREAD_COUNT", "2");
