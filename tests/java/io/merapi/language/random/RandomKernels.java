@@ -120,7 +120,8 @@ public final class RandomKernels {
 
     private Void work() throws IOException {
         while (hasWork()) {
-            int number = options.containsKey("setting") ? option("setting") : shifts.getAndIncrement() % SETTINGS.size();
+            int number = options.containsKey("setting") ? option("setting")
+                    : shifts.getAndIncrement() % SETTINGS.size();
             try (WorkerProcess worker = new WorkerProcess(properties(number),
                     List.of(options.get("out"), options.get("family"), options.get("launches")))) {
                 devices.add(worker.device());

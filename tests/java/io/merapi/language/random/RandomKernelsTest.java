@@ -5,9 +5,13 @@ import static io.merapi.language.support.Launches.onSimulator;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.merapi.language.random.Counts.Event;
 import io.merapi.language.random.Program.Verdict;
+import io.merapi.language.random.indices.IndexFamily;
 import io.merapi.language.support.Compiled;
+import io.merapi.language.support.Launches;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -46,5 +50,12 @@ public class RandomKernelsTest {
     @Test
     void randomBodiesGiveJavasResults() {
         assertRandomKernels(0, onSimulator() ? 2 : 4, Program::javac);
+    }
+
+    @Test
+    void randomIndicesGiveJavasResults() {
+        Counts counts = new Counts();
+        assertEquals(Map.of(), new IndexFamily(4, Launches::launch).check(0, onSimulator() ? 12 : 3, counts));
+        assertTrue(counts.of(Event.THREW) > 0 && counts.of(Event.THREW) < counts.of(Event.LAUNCHES), counts::toString);
     }
 }

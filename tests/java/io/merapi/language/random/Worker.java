@@ -85,6 +85,7 @@ final class Worker {
         String comment = difference.replaceAll("(?m)^", "// ") + "\n";
         System.err.print("// seed " + seed + suffix + "\n" + methods.indented(0) + comment);
         Files.createDirectories(folder);
-        return Files.writeString(folder.resolve(seed + suffix + ".java"), family.source(seed, methods) + "\n" + comment);
+        Path file = folder.resolve(seed + suffix + ".java");
+        return Files.writeString(file, family.source(seed, methods) + "\n" + comment);
     }
 }

@@ -30,15 +30,6 @@ final class Elements {
         }
     }
 
-    static int bytesOfOne(Object array) {
-        if (array instanceof short[]) {
-            return Short.BYTES;
-        } else if (array instanceof long[]) {
-            return Long.BYTES;
-        }
-        return array instanceof byte[] ? Byte.BYTES : Integer.BYTES;
-    }
-
     static String text(Object array, long value) {
         return array instanceof float[] ? String.valueOf(Float.intBitsToFloat((int) value)) : String.valueOf(value);
     }

@@ -136,7 +136,7 @@ final class Expander {
         return new Code(simplest, template, children);
     }
 
-    /** A form's {@code $j} and {@code $k} are variables from the line after their declaration to the end of its block. */
+    /** {@code $j} and {@code $k} are variables from the line after their declaration until its block ends. */
     private void declareNamesInScope(String before, Map<Character, String> bound, int outerVariables) {
         variables.subList(outerVariables, variables.size()).clear();
         String lines = before.substring(0, before.lastIndexOf('\n') + 1);

@@ -19,7 +19,8 @@ final class Grammar {
             "($V * `w,t,p` + $I)", "(`-,~`$I)", "($L - 1 - $I)", "($V * p + $V * q + $S)",
             "(int) ((long) $I * $S + $S)", "($I * `2,3,s` - $V)");
 
-    static final List<String> DIVIDING = List.of("($I `/,%` $D)", "(($I - `n,t,1,w`) `/,%` $D)", "($V / w * h + $V % w)",
+    static final List<String> DIVIDING = List.of("($I `/,%` $D)", "(($I - `n,t,1,w`) `/,%` $D)",
+            "($V / w * h + $V % w)", "($V % w * $S)", "(-$V `/,%` $D)",
             "Math.`floorMod,floorDiv`($I - $S, $D)", "(($I + $L) % $L)", "($I / $D * $D)", "($I - $V / w * w)",
             "(int) (((long) $I - $S) `/,%` $D)", "($L `/,%` ($V + `1,1,0`))", "($I % ($V + 1))");
 
@@ -39,7 +40,8 @@ final class Grammar {
             "Math.max(Math.min($I + big, $L), `0,-9`)", "(int) Math.min((long) $I + big, $L)", "($I + big + big)",
             "(-($I + big) >> 28)", "(($I + big) / `p,-1` >> 28)", "(int) ((long) ($I + big) - big >> 29)");
 
-    static final List<String> OPAQUE = List.of("idx[$I$x]", "idx[$V$x]", "(v `& 7,% 5,>>> 29`)", "($V * ($V `& 3,% 3`))",
+    static final List<String> OPAQUE = List.of("idx[$I$x]", "idx[$V$x]", "(v `& 7,% 5,>>> 29`)",
+            "($V * ($V `& 3,% 3`))", "(int) Math.sqrt($I)",
             "(int) ($I * 0.5f)", "($V * $V `/ n,% w,>> 6`)", "Integer.`bitCount,signum`($I)", "scramble($I, $S)");
 
     static final List<List<String>> INDEX = List.of(AFFINE, AFFINE, AFFINE, AFFINE, DIVIDING, DIVIDING, BITWISE,
@@ -172,8 +174,8 @@ final class Grammar {
             "tile[l] = v;\nbarrier();\nv += tile[`size - 1 - l,(l + 1) % size,l / 2,0,l ^ 1,l + 1,l - q`];\nbarrier();",
             "tile[l] = v;\nbarrier();\nfor (int $k = size / 2; $k > 0; $k `>>= 1,/= 2`) {\nif (l < $k) {\n"
                     + "tile[l] = tile[l] + tile[l + $k];\n}\nbarrier();\n}\nv += tile[0];\nbarrier();",
-            "tile[l] = v;\nfor (int $k = 1; $k < size; $k *= 2) {\nbarrier();\nv += l `>=,>=,>` $k ? tile[l - $k] : 0;\n"
-                    + "barrier();\ntile[l] = v;\n}\nbarrier();",
+            "tile[l] = v;\nfor (int $k = 1; $k < size; $k *= 2) {\nbarrier();\n"
+                    + "v += l `>=,>=,>` $k ? tile[l - $k] : 0;\nbarrier();\ntile[l] = v;\n}\nbarrier();",
             "for (int $k = 0; $k < `t,2,getGroupId() % 3,idx[getGroupId()$x] % 4`; $k++) {\n"
                     + "tile[l] = (int) $a[$k * size + `l,i`$o];\nbarrier();\n"
                     + "for (int $j = 0; $j < Math.min(size, 5); $j++) {\nv = v * 3 + tile[$j];\n}\nbarrier();\n}",
@@ -195,8 +197,8 @@ final class Grammar {
             "for (int $k = `0,1,q`; $k `<,<=` depth; $k += `1,2,s`) {\nv += (int) $a[$k * $S + `row,column`$o] * i;\n}",
             "for (int $k = depth - 1; $k >= 0; $k--) {\nfloat $r = f[$k$f] - e[i$e];\nsum += $r * $r;\n}",
             "for (int $k = -1; $k <= 1; $k++) {\nfor (int $j = -s; $j <= s; $j++) {\n"
-                    + "sum += f[clamp(row + $k, 0, h - 1) * w + `column + $j,Math.abs(column + $j)`$f] * e[$k * 9 + $j$e];"
-                    + "\n}\n}",
+                    + "sum += f[clamp(row + $k, 0, h - 1) * w + `column + $j,Math.abs(column + $j)`$f]"
+                    + " * e[$k * 9 + $j$e];\n}\n}",
             "for (int $k = 0; $k < `depth,row,column % 5`; $k++) {\nsum += f[row + $k$f] * e[$k + column$e];\n"
                     + "if (`sum > 900,$C`) {\n`break;,sum *= 0.5f;,$R`\n}\n}",
             "for (int $k = 0; $k < depth; $k++) {\nsum += f[idx[$k$x]$f] * e[`$k * w + column,$I`$e];\n}",

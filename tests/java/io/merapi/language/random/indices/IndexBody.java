@@ -75,7 +75,8 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
         statements.add(0, expander.statement(List.of(dimensions == 1
                 ? "int size = getLocalSize();\nint l = getLocalId();"
                 : "int size = getLocalSize(0) * getLocalSize(1) * getLocalSize(2);\n"
-                        + "int l = (getLocalId(2) * getLocalSize(1) + getLocalId(1)) * getLocalSize(0) + getLocalId(0);")));
+                        + "int l = (getLocalId(2) * getLocalSize(1) + getLocalId(1)) * getLocalSize(0)"
+                        + " + getLocalId(0);")));
         statements.add(1, expander.statement(List.of("int[] tile = localInts(`tileLength,tileLength,size,256`);")));
         expander.declare("l");
         for (int count = expander.pick(List.of(1, 1, 2)); count > 0; count--) {

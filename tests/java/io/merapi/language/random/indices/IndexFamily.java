@@ -65,8 +65,8 @@ public record IndexFamily(int launches, BiFunction<Kernel, Range, Execution> lau
     private static List<List<IndexBody>> shareKernels(List<IndexBody> bodies) {
         List<List<IndexBody>> kernels = new ArrayList<>();
         for (IndexBody body : bodies) {
-            kernels.stream().filter(kernel -> !body.alone() && !kernel.get(0).alone()
-                            && kernel.size() < BODIES_TO_A_KERNEL && kernel.get(0).looksAtGroup() == body.looksAtGroup())
+            kernels.stream().filter(kernel -> kernel.size() < BODIES_TO_A_KERNEL && !body.alone())
+                    .filter(kernel -> !kernel.get(0).alone() && kernel.get(0).looksAtGroup() == body.looksAtGroup())
                     .findFirst()
                     .ifPresentOrElse(kernel -> kernel.add(body), () -> kernels.add(new ArrayList<>(List.of(body))));
         }

@@ -59,14 +59,10 @@ record Judge(BiFunction<Kernel, Range, Execution> launcher, Counts counts) {
         if (!launch.arguments().aliases.isEmpty()) {
             counts.add(Event.ALIASED);
         }
-        if (!execution.device().isOpenCl()) {
-            return;
-        }
-        long touched = launch.answer().shadows().values().stream().mapToLong(Shadow::bytesTouched).sum();
-        if (execution.bytesUploaded() < touched) {
+        if (execution.bytesUploaded() < execution.bytesDownloaded()) {
             counts.add(Event.SKIPPED_AN_UPLOAD);
         }
-        if (touched > memoryLimit()) {
+        if (Math.max(execution.bytesUploaded(), execution.bytesDownloaded()) > memoryLimit()) {
             counts.add(Event.STREAMED);
         }
     }

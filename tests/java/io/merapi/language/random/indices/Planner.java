@@ -54,7 +54,7 @@ final class Planner {
         aliased = pairs.isEmpty() || random.nextBoolean() ? List.of() : pairs.get(random.nextInt(pairs.size()));
     }
 
-    /** A launch without a race, if one is found. Where it can, it throws exactly if the arrays are meant to be short. */
+    /** A launch without a race, if one is found. Mostly it throws exactly if its arrays are meant to be short. */
     Optional<Launch> plan(int number) {
         Fit fit = Fit.values()[number % Fit.values().length];
         boolean isShort = fit == Fit.SHORT_AT_END || fit == Fit.SHORT_AT_START;
@@ -178,8 +178,9 @@ final class Planner {
     private void alias(Arguments arguments) {
         Slot first = aliased.get(0);
         Slot second = aliased.get(1);
-        int shift = words.contains(second.offset()) ? among(0, 0, 1, arguments.length(first), arguments.length(first)) : 0;
-        int length = Math.max(arguments.length(first), shift + arguments.length(second));
+        int after = arguments.length(first);
+        int shift = words.contains(second.offset()) ? among(0, 0, 1, after, after) : 0;
+        int length = Math.max(after, shift + arguments.length(second));
         arguments.offsets.merge(second, shift, Integer::sum);
         arguments.lengths.put(first, length);
         arguments.lengths.put(second, length);

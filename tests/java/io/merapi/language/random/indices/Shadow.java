@@ -18,12 +18,10 @@ final class Shadow {
     private final Actor[] readers;
     private final Actor[] writers;
     private final Set<Write> writes = new HashSet<>();
-    private final int elementBytes;
 
     Shadow(Object array) {
         readers = new Actor[Array.getLength(array)];
         writers = new Actor[readers.length];
-        elementBytes = Elements.bytesOfOne(array);
     }
 
     /** Returns false if the read races with a write. */
@@ -56,13 +54,5 @@ final class Shadow {
 
     boolean wasUpdatedAtomically(int index) {
         return writers[index] != null && writers[index].item < 0;
-    }
-
-    long bytesTouched() {
-        long bytes = 0;
-        for (int index = 0; index < readers.length; index++) {
-            bytes += readers[index] != null || writers[index] != null ? elementBytes : 0;
-        }
-        return bytes;
     }
 }
