@@ -7,7 +7,7 @@ import io.merapi.Resident;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Lets a disc of stars pull itself into arms, with its arrays kept on the device. Argument: the number of stars. */
+/** Lets a disc of stars pull itself into clumps, with its arrays kept on the device. Argument: the number of stars. */
 public final class NBody {
     private static final int SIDE = 800;
     private static final int CHECKED_STEPS = 3;

@@ -33,7 +33,7 @@ public final class SpatialHash {
     }
 
     public static void main(String[] arguments) {
-        int levels = Console.argument(arguments, "the levels of refinement", 16, 1, 20);
+        int levels = Console.argument(arguments, "the levels of refinement", 15, 1, 20);
         SpatialHash mesh = new SpatialHash(levels);
         int cells = mesh.x.length;
         int[] neighbours = new int[SIDES * cells];
@@ -51,7 +51,7 @@ public final class SpatialHash {
         double side = 1 << cellScale;
         double whole = 1 << levels;
         double offCircle = Math.hypot(left + (side - whole) / 2, bottom + (side - whole) / 2) - 0.35 * whole;
-        if (cellScale == 0 || Math.abs(offCircle) > 1.5 * side) {
+        if (cellScale == 0 || Math.abs(offCircle) > 2 * side) {
             mesh.add(left).add(bottom).add(cellScale);
             return;
         }
