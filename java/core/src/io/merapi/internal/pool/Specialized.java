@@ -1,7 +1,9 @@
 package io.merapi.internal.pool;
 
 import io.merapi.internal.Entry;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -32,7 +34,8 @@ public final class Specialized {
 
     /** One step of the lookup. It is stored in the user's class, and so goes when that does. */
     private final class Choice extends ClassValue<Choice> {
-        private volatile Constructor<?> constructor;
+        /** From the components in an array. Reflection would call a hidden class through native code. */
+        private volatile MethodHandle constructor;
 
         @Override
         protected Choice computeValue(Class<?> type) {
@@ -85,13 +88,15 @@ public final class Specialized {
 
     private Object construct(Object wrapper) {
         try {
-            return constructReflectively(wrapper);
-        } catch (ReflectiveOperationException e) {
+            return constructOrThrow(wrapper);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
             throw new IllegalStateException(wrapper.getClass().getName() + " cannot be copied", e);
         }
     }
 
-    private Object constructReflectively(Object wrapper) throws ReflectiveOperationException {
+    private Object constructOrThrow(Object wrapper) throws Throwable {
         Object[] values = new Object[fields.length];
         for (int i = 0; i < values.length; i++) {
             values[i] = fields[i].get(wrapper);
@@ -104,9 +109,10 @@ public final class Specialized {
         if (choice.constructor == null) {
             Constructor<?> constructor = copies.define().getDeclaredConstructor(types);
             constructor.setAccessible(true);
-            choice.constructor = constructor;
+            choice.constructor = MethodHandles.lookup().unreflectConstructor(constructor)
+                    .asType(MethodType.genericMethodType(types.length)).asSpreader(Object[].class, types.length);
         }
-        return choice.constructor.newInstance(values);
+        return (Object) choice.constructor.invokeExact(values);
     }
 
     /** Nothing is stored in a class of the boot loader, which would keep Merapi's loader alive. */
