@@ -133,6 +133,46 @@ class LaunchTest {
         assertEquals(Optional.of(cancelled), Launch.run(() -> WorkItem::current, endless, 0, 2, watcher));
     }
 
+    @Test
+    void aCancelledLaunchFinishesTheGroupsThatHaveBegun() {
+        AtomicLong before = new AtomicLong();
+        AtomicLong after = new AtomicLong();
+        CancellationException cancelled = new CancellationException();
+        Runnable body = () -> {
+            before.incrementAndGet();
+            WorkItem.current().barrier();
+            after.incrementAndGet();
+        };
+        Watcher watcher = new Watcher() {
+            @Override
+            public void checkpoint() {
+                if (before.get() > 500) {
+                    throw cancelled;
+                }
+            }
+
+            @Override
+            public void progress(long done, long total) {
+                assertTrue(done <= total);
+            }
+        };
+        assertEquals(Optional.of(cancelled), Launch.run(() -> body, Range.of(1 << 30).withGroup(8), 0, 2, watcher));
+        assertEquals(before.get(), after.get());
+        assertEquals(0, after.get() % 8);
+    }
+
+    @Test
+    void aBarrierEndsWhenOtherThreadsGetNoBody() {
+        Thread caller = Thread.currentThread();
+        IllegalStateException refusal = new IllegalStateException();
+        assertEquals(Optional.of(refusal), Launch.run(() -> {
+            if (Thread.currentThread() != caller) {
+                throw refusal;
+            }
+            return () -> WorkItem.current().barrier();
+        }, Range.of(64).withGroup(8), 0, 1, Watcher.NONE));
+    }
+
     /** Runs as if items had taken so long before. */
     private static void run(Range range, int workers, float nanosPerItem, Consumer<WorkItem> code) {
         Runnable body = () -> code.accept(WorkItem.current());

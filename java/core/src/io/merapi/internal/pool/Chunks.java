@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Hands out the items of a launch in order: whole groups, or slices of one if less than a group is wanted. */
 final class Chunks {
-    private final Launch launch;
+    private final Relay relay;
     private final int volume;
     private final long end;
     private final AtomicReference<Cursor> cursor;
@@ -17,8 +17,8 @@ final class Chunks {
     record Chunk(long first, long count, Group group) {
     }
 
-    Chunks(Launch launch, int volume, long firstGroup, long endGroup) {
-        this.launch = launch;
+    Chunks(Relay relay, int volume, long firstGroup, long endGroup) {
+        this.relay = relay;
         this.volume = volume;
         end = endGroup;
         cursor = new AtomicReference<>(new Cursor(firstGroup, null));
@@ -37,7 +37,7 @@ final class Chunks {
             }
             long groups = Math.min(wanted / volume, end - at.next());
             if (groups == 0) {
-                cursor.compareAndSet(at, new Cursor(at.next() + 1, new Group(launch, at.next(), volume, 0)));
+                cursor.compareAndSet(at, new Cursor(at.next() + 1, new Group(relay, at.next(), volume, 0)));
             } else if (cursor.compareAndSet(at, new Cursor(at.next() + groups, null))) {
                 return new Chunk(at.next() * volume, groups * volume, null);
             }

@@ -11,26 +11,21 @@ import java.util.function.Supplier;
 
 /** What the items of one group share: local arrays, the barrier, and the items that no thread has claimed yet. */
 final class Group {
-    private final Launch launch;
+    private final Relay relay;
     private final long number;
     private final int volume;
     private final AtomicInteger firstUnclaimed;
-
-    /** Held while waiting for room for threads, which must not block items that leave. Never taken inside lock. */
-    private final ReentrantLock admission = new ReentrantLock();
-    private volatile boolean admitted;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final List<Object> locals = new ArrayList<>();
     private volatile Object[] fields;
     private List<Thread> waiting = new ArrayList<>();
     private int unfinished;
-    private boolean holdsRoom;
     private volatile int generation;
     private volatile boolean abandoned;
 
-    Group(Launch launch, long number, int volume, int firstUnclaimed) {
-        this.launch = launch;
+    Group(Relay relay, long number, int volume, int firstUnclaimed) {
+        this.relay = relay;
         this.number = number;
         this.volume = volume;
         this.firstUnclaimed = new AtomicInteger(firstUnclaimed);
@@ -83,7 +78,7 @@ final class Group {
 
     /**
      * Waits at the barrier. The caller's thread can run nothing else meanwhile, so the rest of its slice and all
-     * unclaimed items get a thread each.
+     * unclaimed items go to the {@link Relay}.
      *
      * @param returned how many earlier items of the caller's slice have returned without having left
      */
@@ -91,9 +86,9 @@ final class Group {
         if (returned > 0) {
             leave(returned);
         }
-        startItems(restOfSlice, endOfSlice);
+        relay.add(this, restOfSlice, endOfSlice);
         if (!isClaimed()) {
-            startItems(claim(volume), volume);
+            relay.add(this, claim(volume), volume);
         }
         int arrivedIn;
         List<Thread> released;
@@ -105,7 +100,11 @@ final class Group {
         } finally {
             lock.unlock();
         }
-        wake(released);
+        if (released.isEmpty()) {
+            relay.paused();
+        } else {
+            wake(released, released.size() - 1);
+        }
         awaitOpening(arrivedIn);
     }
 
@@ -116,11 +115,12 @@ final class Group {
         try {
             unfinished -= count;
             released = openIfComplete();
-            returnRoomIfOver();
         } finally {
             lock.unlock();
         }
-        wake(released);
+        if (!released.isEmpty()) {
+            wake(released, released.size());
+        }
     }
 
     /** Ends the group after a fault: items at the barrier, or that get there later, unwind. */
@@ -133,49 +133,13 @@ final class Group {
                 LockSupport.unpark(waiting.get(i));
             }
             waiting.clear();
-            returnRoomIfOver();
         } finally {
             lock.unlock();
         }
     }
 
-    private void startItems(int from, int to) {
-        if (from < to && !admitted) {
-            awaitRoom();
-        }
-        for (int index = from; index < to && !abandoned; index++) {
-            launch.startItem(this, index);
-        }
-    }
-
-    private void awaitRoom() {
-        admission.lock();
-        try {
-            if (!admitted) {
-                launch.room().acquireUninterruptibly();
-                admitted = true;
-                holdRoom();
-            }
-        } finally {
-            admission.unlock();
-        }
-    }
-
-    private void holdRoom() {
-        lock.lock();
-        try {
-            holdsRoom = true;
-            returnRoomIfOver();
-        } finally {
-            lock.unlock();
-        }
-    }
-
-    private void returnRoomIfOver() {
-        if (holdsRoom && (unfinished == 0 || abandoned)) {
-            holdsRoom = false;
-            launch.room().release();
-        }
+    boolean isAbandoned() {
+        return abandoned;
     }
 
     /** Returns the threads to wake once the lock is free. */
@@ -189,7 +153,8 @@ final class Group {
         return released;
     }
 
-    private static void wake(List<Thread> threads) {
+    private void wake(List<Thread> threads, int others) {
+        relay.resumed(others);
         for (Thread thread : threads) {
             if (thread != Thread.currentThread()) {
                 LockSupport.unpark(thread);

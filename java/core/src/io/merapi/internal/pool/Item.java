@@ -22,6 +22,7 @@ public final class Item implements WorkItem {
     private int start;
     private int end;
     private boolean stopped;
+    private boolean waited;
     /** How many local arrays the item at that position has asked for. Resetting it would slow every item. */
     private int localsTaken;
     private long takenInGroup;
@@ -56,6 +57,7 @@ public final class Item implements WorkItem {
         group = shared;
         start = from;
         end = to;
+        waited = false;
     }
 
     int sliceEnd() {
@@ -92,6 +94,11 @@ public final class Item implements WorkItem {
         return stopped;
     }
 
+    /** Returns whether the last slice met a barrier. */
+    boolean hasWaited() {
+        return waited;
+    }
+
     /** Returns this item's number in its group. */
     int index() {
         return (localId(2) * grid.y().groupSize() + localId(1)) * grid.x().groupSize() + localId(0);
@@ -103,7 +110,7 @@ public final class Item implements WorkItem {
 
     private Group group() {
         if (group == null) {
-            group = new Group(launch, groupNumber(), grid.groupVolume(), grid.groupVolume());
+            group = new Group(launch.relay(), groupNumber(), grid.groupVolume(), grid.groupVolume());
             stopped = true;
         }
         return group;
@@ -117,6 +124,7 @@ public final class Item implements WorkItem {
         start = index;
         end = index + 1;
         stopped = true;
+        waited = true;
         group().arrive(returned, end, handedOverEnd);
     }
 

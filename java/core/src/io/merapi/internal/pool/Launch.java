@@ -17,8 +17,6 @@ import java.util.function.Supplier;
 public final class Launch {
     /** Less work than this is done before help could arrive. */
     private static final long BRIEF_NANOS = 20_000;
-    /** Bounds the threads that wait at barriers, however many workers there are. One group may exceed it. */
-    private static final int MAX_ITEM_THREADS = 4096;
     private static final String INITIALIZER = "<clinit>";
 
     private final Supplier<Runnable> bodies;
@@ -30,7 +28,7 @@ public final class Launch {
     private final Thread caller = Thread.currentThread();
     private final ClassLoader contextLoader = caller.getContextClassLoader();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
-    private final Semaphore room;
+    private final Relay relay;
     /** Whether it has been decided if helpers may join. */
     private final AtomicBoolean decided = new AtomicBoolean();
     private final AtomicInteger vacancies;
@@ -46,9 +44,9 @@ public final class Launch {
         this.grid = grid;
         this.workers = workers;
         this.watcher = watcher;
-        chunks = new Chunks(this, grid.groupVolume(), firstGroup, endGroup);
+        relay = new Relay(this, grid.groupVolume(), workers);
+        chunks = new Chunks(relay, grid.groupVolume(), firstGroup, endGroup);
         vacancies = new AtomicInteger(workers - 1);
-        room = new Semaphore(Math.max(1, MAX_ITEM_THREADS / grid.groupVolume()));
     }
 
     /** Returns how many threads can usefully work on one launch. */
@@ -118,11 +116,15 @@ public final class Launch {
             decideOnHelp();
         }
         Pace pace = new Pace(total, workers, bodyClass.nanosPerItem());
+        long reported = 0;
         for (long done = runChunk(walk, pace); done > 0; done = runChunk(walk, pace)) {
             if (pace.elapsedNanos() > BRIEF_NANOS && !decided.get() && hasItems()) {
                 decideOnHelp();
             }
-            watcher.progress(done, total);
+            if (done > reported && !hasFailed()) {
+                watcher.progress(done, total);
+                reported = done;
+            }
         }
         bodyClass.remember(pace.nanosPerItem());
     }
@@ -152,6 +154,7 @@ public final class Launch {
     /** Works on this launch if it still has a use for another thread. */
     void help() {
         if (vacancies.getAndDecrement() > 0 && active.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0) {
+            relay.resumed(1);
             workAsGuest(this::follow, true);
         }
     }
@@ -167,61 +170,71 @@ public final class Launch {
 
     /** Returns the number of items up to the chunk's end, or 0 if this worker is to stop. */
     private long runChunk(Walk walk, Pace pace) {
-        if (!hasItems()) {
-            return 0;
-        }
-        watcher.checkpoint();
-        Chunks.Chunk chunk = chunks.claim(pace.size());
+        Chunks.Chunk chunk = next(pace.size());
         if (chunk == null) {
             return 0;
         }
         walk.run(chunk);
         pace.ran(chunk.count());
-        return hasFailed() ? 0 : chunk.first() + chunk.count();
+        return chunk.first() + chunk.count();
     }
 
-    /** Gives one item a thread of its own. */
-    void startItem(Group group, int index) {
-        Chunks.Chunk alone = new Chunks.Chunk(group.number() * grid.groupVolume() + index, 1, group);
-        Runnable task = () -> {
-            if (!workAsGuest(walk -> walk.run(alone), false)) {
-                group.abandon();
-            }
-        };
+    /** Returns an item that a barrier waits for, else up to so many new ones, else null. */
+    private Chunks.Chunk next(int wanted) {
+        Chunks.Chunk awaited = relay.take();
+        if (awaited != null || wanted == 0 || !hasItems()) {
+            return awaited;
+        }
+        watcher.checkpoint();
+        return chunks.claim(wanted);
+    }
+
+    /** Adds a thread for the relay's items. */
+    void startItemThread() {
         active.incrementAndGet();
         try {
-            Threads.startItem(task);
+            Threads.startItem(() -> workAsGuest(this::serveBarriers, false));
         } catch (RuntimeException | Error noThread) {
-            // Here and not only where it lands, since the kernel might catch it and leave the group waiting.
             fail(noThread);
-            group.abandon();
+            relay.resumed(-1);
+            relay.abandon();
             active.decrementAndGet();
-            throw noThread;
         }
     }
 
-    private boolean workAsGuest(Consumer<Walk> job, boolean isWorker) {
-        Thread.currentThread().setContextClassLoader(contextLoader);
-        boolean worked = work(job, isWorker);
-        Thread.currentThread().setContextClassLoader(null);
-        return worked;
+    /** While items meet barriers it begins new ones too, or it would sleep until a worker has got there. */
+    private void serveBarriers(Walk walk) {
+        for (Chunks.Chunk chunk = next(0); chunk != null; chunk = next(workers > 1 && walk.hasWaited() ? 1 : 0)) {
+            walk.run(chunk);
+        }
     }
 
-    /** Returns false if something other than an item failed. Items deal with their own faults. */
-    private boolean work(Consumer<Walk> job, boolean isWorker) {
+    private void workAsGuest(Consumer<Walk> job, boolean isWorker) {
+        Thread.currentThread().setContextClassLoader(contextLoader);
+        work(job, isWorker);
+        Thread.currentThread().setContextClassLoader(null);
+    }
+
+    /** Items deal with their own faults; this catches those of the watcher, a copy of the kernel or the pool. */
+    private void work(Consumer<Walk> job, boolean isWorker) {
+        Walk walk = null;
         try {
             Item item = new Item(this, grid);
             Item outer = CurrentItem.enter(item, isWorker);
             try {
-                job.accept(new Walk(this, grid, item, bodies.get(), workers == 1));
-                return true;
+                walk = new Walk(this, grid, item, bodies.get(), workers == 1);
+                job.accept(walk);
             } finally {
                 CurrentItem.leave(outer);
             }
         } catch (Throwable thrown) {
             fail(thrown);
-            return false;
+            if (walk == null) {
+                // The next thread might not get started either.
+                relay.abandon();
+            }
         } finally {
+            relay.paused();
             if (active.decrementAndGet() == 0) {
                 over.release();
             }
@@ -241,9 +254,8 @@ public final class Launch {
         return pass;
     }
 
-    /** Has a permit for each group that may have a thread per item at one time. */
-    Semaphore room() {
-        return room;
+    Relay relay() {
+        return relay;
     }
 
     void fail(Throwable thrown) {

@@ -19,7 +19,7 @@ final class Threads {
     private Threads() {
     }
 
-    /** Starts a task that may wait at barriers, so it needs a thread at once. */
+    /** Starts a task that may wait at barriers, on a thread of its own. */
     static void startItem(Runnable task) {
         ITEMS.execute(task);
     }

@@ -26,6 +26,10 @@ final class Walk {
         return bodyClass;
     }
 
+    boolean hasWaited() {
+        return item.hasWaited();
+    }
+
     void run(Chunks.Chunk chunk) {
         try {
             long number = chunk.first() / grid.groupVolume();
