@@ -49,7 +49,7 @@ Status claim_take(Claim *claim, const Binding *binding, Error *err)
     const Plan *plan = variant->plan;
     claim->env = binding->env;
     claim->objects =
-        malloc(((size_t)plan->heap_class_count + plan->arg_count + plan->cell_count + 1) * sizeof(jobject));
+        calloc((size_t)plan->heap_class_count + plan->arg_count + plan->cell_count + 1, sizeof(jobject));
     if (!claim->objects)
         return no_memory_for("the objects that a kernel writes", err);
     for (uint32_t i = 0; i < plan->heap_class_count; i++)
