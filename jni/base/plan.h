@@ -33,7 +33,9 @@ enum {
 typedef enum FieldKind {
     FIELD_INSTANCE,
     FIELD_STATIC,
-    FIELD_STATIC_CALL /* the result of a static method without parameters, such as an enum's values() */
+    /* The result of a static method: without parameters, such as an enum's values(), or of the node's parent,
+     * which is then a buffer. */
+    FIELD_STATIC_CALL
 } FieldKind;
 
 typedef struct PlanField {

@@ -1,5 +1,7 @@
 #include "bridge/binding.h"
 
+#include "bridge/buffer_views.h"
+
 #include <stdlib.h>
 
 enum {
@@ -32,6 +34,8 @@ static Status walk_shape(const Binding *binding, jobject target, bool *fits, Err
     const Variant *variant = binding->variant;
     *fits = class_table_hold(binding->env, &variant->classes);
     binding->nodes[NODE_ROOT] = target;
+    if (*fits && variant->has_buffers)
+        TRY(buffer_views_survey(binding, err));
     for (uint32_t i = NODE_ROOT + 1; *fits && i < variant->plan->node_count; i++) {
         jvalue value;
         jobject holder = binding_node(binding, variant->plan->nodes[i].parent);

@@ -58,6 +58,9 @@ typedef struct Java {
     jfieldID work_group_is_hint;
     jfieldID work_passes;
     jfieldID work_gate;
+    jfieldID work_watcher;
+    jclass watcher;
+    jmethodID watcher_goes_on;
     jclass gate;
     jmethodID gate_test;
     jclass argument;
@@ -71,6 +74,9 @@ typedef struct Java {
     jmethodID loan_length_of;
     jmethodID loan_attach;
     jmethodID loan_evict_among;
+    jclass buffer_survey;
+    jmethodID survey_forget;
+    jmethodID survey_any_share;
     jclass inspection;
     jmethodID inspection_add_field;
     jmethodID inspection_report;

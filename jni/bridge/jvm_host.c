@@ -163,7 +163,8 @@ static Status follow(Host *host, NodeId id, NodeId parent, const PlanField *fiel
     jvalue value;
     TRY(member_read(env, &member, holder, &value, err));
     Status status = jvm_host_add_node(jvm, value.l, found, err);
-    const char *type = field->descriptor + (field->kind == FIELD_STATIC_CALL ? strlen("()") : 0);
+    const char *type =
+        field->kind == FIELD_STATIC_CALL ? strchr(field->descriptor, ')') + 1 : field->descriptor;
     found->has_length = value.l && type[0] == '[';
     found->length = found->has_length ? (uint32_t)(*env)->GetArrayLength(env, value.l) : 0;
     (*env)->DeleteLocalRef(env, value.l);

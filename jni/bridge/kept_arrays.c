@@ -98,8 +98,7 @@ static Status read_place(JNIEnv *env, const Place *place, LaunchArg *arg, Error 
     return STATUS_OK;
 }
 
-static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, bool may_discard,
-                         Place *places, Error *err)
+static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, Place *places, Error *err)
 {
     jsize entries = (jsize)(count * sizeof *places / sizeof(jlong));
     jobjectArray arrays = (*env)->NewObjectArray(env, (jsize)count, java.object, NULL);
@@ -112,7 +111,7 @@ static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t coun
             (*env)->SetObjectArrayElement(env, arrays, (jsize)i, (jarray)args[i].array);
     }
     primitive_array_write(env, TYPE_LONG, table, entries, places);
-    (*env)->CallVoidMethod(env, loan, java.loan_attach, arrays, table, (jboolean)may_discard);
+    (*env)->CallVoidMethod(env, loan, java.loan_attach, arrays, table);
     TRY(java_check(env, "find the arrays that stay on the device", err));
     primitive_array_read(env, TYPE_LONG, table, entries, places);
     for (size_t i = 0; i < count; i++)
@@ -121,8 +120,7 @@ static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t coun
     return STATUS_OK;
 }
 
-Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, bool may_discard,
-                          Error *err)
+Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, Error *err)
 {
     bool keeps = (*env)->GetBooleanField(env, loan, java.loan_keeps);
     bool needed = false;
@@ -132,7 +130,7 @@ Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t cou
         return STATUS_OK;
     TRY(java_push_frame(env, 2, err));
     Place *places = calloc(count, sizeof *places);
-    Status status = places ? ask_places(env, loan, args, count, may_discard, places, err)
+    Status status = places ? ask_places(env, loan, args, count, places, err)
                            : no_memory_for("the kernel's arguments", err);
     free(places);
     (*env)->PopLocalFrame(env, NULL);

@@ -16,11 +16,8 @@ void kept_arrays_free_all(void);
 /* The length that kernels see, which for a stand-in is not Java's. Accepts NULL. */
 jsize kept_arrays_length(JNIEnv *env, jarray array);
 
-/* Waits for those arrays among args that stay on the device or are stand-ins, and sets where they are. If
- * results may be discarded, written arrays come home instead, since a kernel's writes to a Kept cannot be
- * undone. */
-MUST_CHECK Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count,
-                                     bool may_discard, Error *err);
+/* Waits for those arrays among args that stay on the device or are stand-ins, and sets where they are. */
+MUST_CHECK Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, Error *err);
 
 /* Brings home the arrays in an ObjectTable, and frees their copies. */
 MUST_CHECK Status kept_arrays_evict_among(JNIEnv *env, jobject loan, jobject table, Error *err);

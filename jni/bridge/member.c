@@ -37,7 +37,7 @@ Status member_read(JNIEnv *env, const Member *member, jobject holder, jvalue *va
         else if (member->kind == FIELD_STATIC) \
             value->slot = (*env)->GetStatic##Name##Field(env, member->owner, member->field); \
         else \
-            value->slot = (*env)->CallStatic##Name##Method(env, member->owner, member->method); \
+            value->slot = (*env)->CallStatic##Name##Method(env, member->owner, member->method, holder); \
         break;
         VALUE_TYPES(READ)
 #undef READ

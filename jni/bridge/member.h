@@ -18,7 +18,8 @@ typedef struct Member {
 /* Initialises owner. */
 MUST_CHECK Status member_link(JNIEnv *env, jclass owner, const PlanField *field, Member *member, Error *err);
 
-/* holder is ignored for a static. A reference is a local one. */
+/* holder is ignored for a static field, and is a call's argument if it has one. A reference is a local one.
+ */
 MUST_CHECK Status member_read(JNIEnv *env, const Member *member, jobject holder, jvalue *value, Error *err);
 MUST_CHECK Status member_read_bits(JNIEnv *env, const Member *member, jobject holder, uint64_t *bits,
                                    Error *err);

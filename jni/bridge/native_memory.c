@@ -39,11 +39,12 @@ NATIVE(jobject, allocateKept)(JNIEnv *env, jclass native, jlong kept, jint devic
 }
 
 NATIVE(jobject, moveKept)
-(JNIEnv *env, jclass native, jlong kept, jobject array, jlong address, jboolean page_locked, jboolean up,
- jlong host_offset, jlong device_offset, jlong bytes)
+(JNIEnv *env, jclass native, jlong kept, jobject array, jlong array_bytes, jlong address,
+ jboolean page_locked, jboolean up, jlong host_offset, jlong device_offset, jlong bytes)
 {
     (void)native;
     KeptMove move = {.array = java_array(array),
+                     .array_bytes = (size_t)array_bytes,
                      .memory = FROM_HANDLE(uint8_t, address),
                      .page_locked = page_locked,
                      .up = up,

@@ -144,7 +144,7 @@ static Status marshal_and_launch(Run *run, Error *err)
         report->upload_ns += os_nanoseconds() - start;
     }
     TRY(arguments_read(heap, &run->launch.range, run->args, err));
-    TRY(kept_arrays_attach(env, run->kept, run->args, run->launch.arg_count, run->launch.judge != NULL, err));
+    TRY(kept_arrays_attach(env, run->kept, run->args, run->launch.arg_count, err));
     TRY(has_heap && run->variant->plan->allocates ? launch_until_it_fits(run, err) : launch_once(run, err));
     /* From here on the kernel has run, and another attempt elsewhere might apply its work twice. */
     report->host_changed = true;
@@ -183,6 +183,7 @@ Status run_kernel(Heap *heap, const Device *device, Program *program, Work *work
                           .arg_count = plan->arg_count,
                           .args = args,
                           .host = &arrays.host,
+                          .watcher = work_watcher(work),
                           .passes = work->gate ? &work->passes : NULL,
                           .judge = plan->allocates ? &judge.judge : NULL}};
     Status status = marshal_and_launch(&run, err);

@@ -55,7 +55,7 @@ static Status launch_with(SourceKernel *kernel, Program *program, LaunchArg *arg
         args[i] = read_argument(env, kernel->arguments, i);
         merge_with_earlier(env, args, i);
     }
-    TRY(kept_arrays_attach(env, kernel->work->kept, args, count, false, err));
+    TRY(kept_arrays_attach(env, kernel->work->kept, args, count, err));
     LaunchResult result;
     Status status = launch_run(&launch, &result, err);
     report_add_launch(&kernel->report, &result);

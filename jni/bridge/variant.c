@@ -1,5 +1,6 @@
 #include "bridge/variant.h"
 
+#include "bridge/buffer_views.h"
 #include "bridge/variant_link.h"
 
 #include <stdlib.h>
@@ -54,6 +55,7 @@ static Status compile(Variant *variant, JvmHost *jvm, const TranslateRequest *re
     }
     TRY(status);
     TRY(variant_link(variant, jvm, err));
+    variant->has_buffers = buffer_views_planned(variant->plan);
     /* Only now, since reading a class file by retransformation changes revisions too. */
     class_table_note_revisions(jvm->env, &variant->classes);
     return STATUS_OK;
@@ -82,8 +84,8 @@ static Status fill(JNIEnv *env, Variant *variant, const Entry *entry, const Clas
     return status;
 }
 
-Status variant_translate(JNIEnv *env, const Entry *entry, const ClassTable *seen, const ClassTable *met,
-                         Variant **variant, Error *err)
+static Status translate_once(JNIEnv *env, const Entry *entry, const ClassTable *seen, const ClassTable *met,
+                             Variant **variant, Error *err)
 {
     Variant *made = malloc(sizeof *made);
     if (!made)
@@ -95,6 +97,23 @@ Status variant_translate(JNIEnv *env, const Entry *entry, const ClassTable *seen
     else
         variant_release(env, made);
     return status;
+}
+
+Status variant_translate(JNIEnv *env, const Entry *entry, const ClassTable *seen, const ClassTable *met,
+                         Variant **variant, Error *err)
+{
+    Variant *first = NULL;
+    bool outdated = false;
+    TRY(buffer_views_forget(env, err));
+    TRY(translate_once(env, entry, seen, met, &first, err));
+    Status status = first->has_buffers ? buffer_views_outdated(env, &outdated, err) : STATUS_OK;
+    if (status == STATUS_OK && !outdated) {
+        *variant = first;
+        return STATUS_OK;
+    }
+    variant_release(env, first);
+    TRY(status);
+    return translate_once(env, entry, seen, met, variant, err);
 }
 
 static const DeviceProgram *find_program(Variant *variant, const Device *device)

@@ -56,6 +56,7 @@ typedef struct Variant {
     Member *cells;
     LinkedClass *heap_classes;
     bool has_heap;
+    bool has_buffers; /* of java.nio */
 
     atomic_uint users;
     OsMutex lock;

@@ -23,11 +23,21 @@ static Status ask_gate(Passes *passes, int32_t pass, bool *runs, Error *err)
     return java_check(work->env, "begin a pass", err);
 }
 
+static Status tell_watcher(Watcher *watcher, uint64_t items_done, uint64_t items, bool *goes_on, Error *err)
+{
+    const JavaWatcher *told = (const JavaWatcher *)watcher;
+    *goes_on = (*told->env)
+                   ->CallBooleanMethod(told->env, told->object, java.watcher_goes_on, (jlong)items_done,
+                                       (jlong)items);
+    return java_check(told->env, "report progress", err);
+}
+
 Status work_read(JNIEnv *env, jobject record, jobject kept, Work *work, Error *err)
 {
     *work = (Work){.passes = {(*env)->GetIntField(env, record, java.work_passes), ask_gate},
                    .env = env,
                    .gate = (*env)->GetObjectField(env, record, java.work_gate),
+                   .watcher = {{tell_watcher}, env, (*env)->GetObjectField(env, record, java.work_watcher)},
                    .group_is_hint = (*env)->GetBooleanField(env, record, java.work_group_is_hint),
                    .kept = kept};
     return read_range(env, record, &work->range, err);

@@ -5,16 +5,29 @@
 #include "bridge/java.h"
 #include "runtime/launch.h"
 
+typedef struct JavaWatcher {
+    Watcher watcher;
+    JNIEnv *env;
+    jobject object; /* a SliceWatcher, or NULL */
+} JavaWatcher;
+
 /* Its references are local ones of the native method. */
 typedef struct Work {
     Passes passes; /* a Launch's only if there is a gate */
     JNIEnv *env;
     jobject gate;
+    JavaWatcher watcher;
     Range range;
     bool group_is_hint;
     jobject kept; /* a Loan */
 } Work;
 
 MUST_CHECK Status work_read(JNIEnv *env, jobject record, jobject kept, Work *work, Error *err);
+
+/* For Launch.watcher. */
+static inline Watcher *work_watcher(Work *work)
+{
+    return work->watcher.object ? &work->watcher.watcher : NULL;
+}
 
 #endif

@@ -37,6 +37,9 @@ static const DiagnosticKind kinds[] = {
                              "length made of constants, fields, array lengths and sizes"},
     [REFUSE_REFLECTION] = {"M212", "reflection or dynamic linking", "use instanceof and direct calls"},
     [REFUSE_IDENTITY] = {"M213", "identity of a value", "compare the primitive values, or use equals"},
+    [REFUSE_BUFFER] = {"M214", "use of a buffer",
+                       "keep a direct buffer in a field or a captured variable, and call only its absolute "
+                       "get and put methods and those that describe it"},
     [REFUSE_CODE_SIZE] = {"M301", "too much code",
                           "let large methods take and return primitives, so that they are not inlined, or "
                           "split the kernel"},

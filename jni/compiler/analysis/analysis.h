@@ -257,7 +257,7 @@ void heap_receive(Analysis *a, ObjectSet stored);
 void heap_take_node(Analysis *a, Object *node);
 void heap_take_changing_nodes(Analysis *a);
 
-/* fields.c, arrays.c, references.c, calls.c: each returns whether the instruction can complete. */
+/* fields.c, arrays.c, references.c, calls.c, buffers.c: each returns whether the instruction can complete. */
 bool visit_new(Analysis *a, const Insn *insn);
 bool visit_field(Analysis *a, const Insn *insn);
 bool visit_static(Analysis *a, const Insn *insn, Field *field);
@@ -269,6 +269,7 @@ bool visit_type_test(Analysis *a, const Insn *insn);
 bool visit_class_object(Analysis *a, const Insn *insn);
 bool visit_same(Analysis *a, const Insn *insn);
 bool visit_invoke(Analysis *a, const Insn *insn);
+bool visit_buffer_view(Analysis *a, const Insn *insn, const Field *view);
 
 /* The object that this instruction makes in the active context. */
 Object *made_object(Analysis *a, const Insn *insn, ObjectKind kind, Class *klass);

@@ -59,7 +59,10 @@ Field *host_called_field(Analysis *a, const Insn *invoke)
     Method *method = symbol_method(a->c, invoke->symbol);
     bool is_values = (method->owner->access & ACCESS_ENUM) && string_equals(method->name, "values");
     bool is_ecj_table = string_starts(method->name, "$SWITCH_TABLE$");
-    if (!method->as_field && (is_values || is_ecj_table) && string_starts(method->descriptor, "()[")) {
+    bool is_view =
+        string_equals(method->owner->name, BUFFER_CLASSES "Survey") && string_equals(method->name, "view");
+    if (!method->as_field &&
+        (is_view || ((is_values || is_ecj_table) && string_starts(method->descriptor, "()[")))) {
         method->as_field = NEW(a->c, Field);
         *method->as_field = (Field){.owner = method->owner,
                                     .name = method->name,
@@ -117,7 +120,8 @@ static bool can_share(Analysis *a, const Insn *insn, const Target *target)
     for (uint32_t i = 0; i < insn->arg_count; i++)
         if (set_has_made(argument_fact(a, insn, target, i).objects))
             return false;
-    return insn->type != TYPE_REF && !method_use(a, target->method)->sizes_arrays;
+    return insn->type != TYPE_REF && !method_use(a, target->method)->sizes_arrays &&
+           !string_starts(target->method->owner->name, BUFFER_CLASSES);
 }
 
 static Context *shared_context(Analysis *a, const Insn *insn, const Target *target)
@@ -237,7 +241,7 @@ bool visit_invoke(Analysis *a, const Insn *insn)
 {
     Field *result = host_called_field(a, insn);
     if (result)
-        return visit_static(a, insn, result);
+        return insn->arg_count > 0 ? visit_buffer_view(a, insn, result) : visit_static(a, insn, result);
     if (insn->variant != DISPATCH_STATIC) {
         ObjectSet receivers = operand_objects(a, insn, 0);
         if (!dereference(a, receivers))

@@ -26,6 +26,9 @@ typedef struct Signature {
     const char *result;
 } Signature;
 
+/* How the names start of Merapi's classes that turn buffers into arrays. */
+#define BUFFER_CLASSES "io/merapi/internal/opencl/Buffer"
+
 typedef struct Field {
     Class *owner;
     const char *name;

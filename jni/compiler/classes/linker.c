@@ -66,7 +66,8 @@ Class *class_by_id(Compiler *c, ClassId id)
     Class *klass = NEW(c, Class);
     klass->id = id;
     klass->name = klass->name_in_file = described.name;
-    klass->hidden = described.hidden || string_equals(described.name, "io/merapi/internal/Substitutes");
+    klass->hidden = described.hidden || string_equals(described.name, "io/merapi/internal/Substitutes") ||
+                    string_starts(described.name, BUFFER_CLASSES);
     VEC_PUSH(c, c->classes, klass);
     *map_slot(c, &c->class_by_id, id, 0) = c->classes.count;
     define(c, klass, &described);

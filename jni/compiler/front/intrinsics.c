@@ -60,6 +60,25 @@ static Insn *substitute(Builder *b, const Call *call, const Intrinsic *row)
                               descriptor, call->args);
 }
 
+static Insn *buffer_access(Builder *b, const Call *call, const Intrinsic *row)
+{
+    (void)row;
+    const Symbol *method = call->method;
+    const char *receiver = strstr(method->class_name, "Mapped") ? "java/nio/ByteBuffer" : method->class_name;
+    build_with_symbol(b, OP_NULL_CHECK, TYPE_VOID, call->method, 1, call->args);
+    return build_library_call(b, DISPATCH_STATIC, BUFFER_CLASSES "Substitutes", method->name,
+                              compiler_format(b->c, "(L%s;%s", receiver, method->descriptor + 1), call->args);
+}
+
+static Insn *buffer_index(Builder *b, const Call *call, const Intrinsic *row)
+{
+    (void)row;
+    static const Failure outside = {"java/lang/IndexOutOfBoundsException", NULL};
+    Insn *check[] = {ir_binary(b, OP_BELOW, call->args[0], call->args[1]), call->args[0], call->args[1]};
+    ir_emit(b, OP_REQUIRE, TYPE_VOID, 3, check)->failure = &outside;
+    return call->args[0];
+}
+
 static Insn *null_check(Builder *b, const Call *call, const Intrinsic *row)
 {
     (void)row;
@@ -228,6 +247,11 @@ static Insn *formatted(Builder *b, const Call *call, const Intrinsic *row)
 #define STRING "java/lang/String"
 #define BUILDER "java/lang/StringBuilder"
 #define KOTLIN "kotlin/jvm/internal/Intrinsics"
+#define BYTE_BUFFERS "java/nio/ByteBuffer java/nio/MappedByteBuffer"
+#define BUFFERS \
+    BYTE_BUFFERS " java/nio/Buffer java/nio/CharBuffer java/nio/ShortBuffer java/nio/IntBuffer" \
+                 " java/nio/LongBuffer java/nio/FloatBuffer java/nio/DoubleBuffer"
+#define INDEX_AND_VALUE "(IB)* (IC)* (IS)* (II)* (IJ)* (IF)* (ID)*"
 #define ON_INTEGERS "([III)I ([JIJ)J"
 #define ON_NUMBERS ON_INTEGERS " ([FIF)F ([DID)D"
 #define ONE_VALUE(result) \
@@ -298,6 +322,9 @@ static const Intrinsic static_rows[] = {
     {ATOMICS, "exchange", ON_INTEGERS, element_atomic, ATOMIC_EXCHANGE},
     {ATOMICS, "compareAndExchange", "([IIII)I ([JIJJ)J", element_atomic, ATOMIC_COMPARE_EXCHANGE},
 
+    {BUFFER_CLASSES "Substitutes", "checkIndex", "(II)I", buffer_index, 0},
+    {"java/nio/ByteOrder", "nativeOrder", "*", plain, 0},
+
     {"java/lang/System", "arraycopy", "*", substitute, 0},
     {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
      compare_nothing, 0},
@@ -332,6 +359,12 @@ static const Intrinsic instance_rows[] = {
     {ITEM, "barrier", "()V", barrier, 0},
     {ITEM, "local*", "(I)[Z (I)[B (I)[C (I)[S (I)[I (I)[J (I)[F (I)[D", local_array, 0},
 
+    {BUFFERS, "get", "(I)*", buffer_access, 0},
+    {BUFFERS, "put", INDEX_AND_VALUE, buffer_access, 0},
+    {BYTE_BUFFERS, "getChar getShort getInt getLong getFloat getDouble", "(I)*", buffer_access, 0},
+    {BYTE_BUFFERS, "putChar putShort putInt putLong putFloat putDouble", INDEX_AND_VALUE, buffer_access, 0},
+    {BUFFERS, "capacity limit position remaining hasRemaining isDirect isReadOnly order", "()*", plain, 0},
+
     {BUILDER, "<init>", "*", plain, 0},
     {BUILDER, "append", ONE_VALUE("L" BUILDER ";"), concatenation, 0},
     {STRING, "concat", "(Ljava/lang/String;)Ljava/lang/String;", concatenation, 0},
@@ -357,6 +390,7 @@ static const Intrinsic refused_rows[] = {
     {"java/lang/Runtime", "*", "*", refused, REFUSE_SYSTEM},
     {"java/lang/Thread*", "*", "*", refused, REFUSE_SYSTEM},
     {"java/io/*", "*", "*", refused, REFUSE_SYSTEM},
+    {BUFFERS, "*", "*", refused, REFUSE_BUFFER},
     {"java/nio/*", "*", "*", refused, REFUSE_SYSTEM},
     {"java/net/*", "*", "*", refused, REFUSE_SYSTEM},
     {"java/util/logging/*", "*", "*", refused, REFUSE_SYSTEM},

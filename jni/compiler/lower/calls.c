@@ -120,11 +120,23 @@ Value lower_defer(Lowering *l, const Insn *insn)
     return record_operands(l, insn, object_made(l, facts_of(l, insn)->made), 0);
 }
 
+static Value view_case(Lowering *l, const Insn *insn, Value buffer)
+{
+    return node_value(l, shape_follow(l->a, buffer.set.items[0], host_called_field(l->a, insn)));
+}
+
+static Value lower_buffer_view(Lowering *l, const Insn *insn)
+{
+    Value buffer = operand(l, insn, 0);
+    buffer.set = set_of_kind(l->c, buffer.set, OBJECT_NODE); /* it has been checked for null */
+    return lower_cases(l, insn, merge_for(l, insn), buffer, by_storage, view_case);
+}
+
 Value lower_invoke(Lowering *l, const Insn *insn)
 {
     Field *result = host_called_field(l->a, insn);
     if (result)
-        return lower_static(l, insn, result);
+        return insn->arg_count > 0 ? lower_buffer_view(l, insn) : lower_static(l, insn, result);
     const TargetList *targets = facts_of(l, insn)->targets;
     if (insn->variant == DISPATCH_STATIC)
         return call(l, insn, targets->items[0].callee, NULL);

@@ -1,7 +1,14 @@
 package io.merapi;
 
+import io.merapi.internal.AsyncLaunch;
+import io.merapi.internal.Control;
 import io.merapi.internal.Engine;
 import io.merapi.internal.Entry;
+import io.merapi.internal.Job;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.DoubleConsumer;
 
 /**
  * Code that runs once for each item of a range, in parallel.
@@ -45,14 +52,62 @@ public abstract class Kernel {
      * this kernel, the thread pool does and {@link Execution#fallbackReason()} says why.
      *
      * <p>What an item throws is thrown from here. Other items may or may not have run by then, so each element holds
-     * its old value or one that the kernel wrote. An interrupt does not end the launch; the thread's interrupt
-     * status is kept.
+     * its old value or one that the kernel wrote. The same holds after an interrupt, which ends a long launch
+     * once the items that have begun are done. One that was pending at the call does so only after a second.
      *
+     * @throws CancellationException if an interrupt ended the launch; the thread's interrupt status is kept
      * @throws DeviceException if the device cannot run the kernel and {@code -Dmerapi.fallback=never} is set, or if
      *     it failed after results had begun to arrive
      */
     public final Execution execute(Device device, Range range) {
+        AsyncLaunch.awaitQueued(this);
         return Engine.execute(entry(), device, range);
+    }
+
+    /**
+     * Does the same as {@link #execute(Device, Range)}, and reports how far the launch has come.
+     *
+     * @param progress is called on the launching thread with the share of the items that are done: rising, at most once
+     *     for each hundredth, and at last with 1 if the launch succeeds. What it throws ends the launch. It must not
+     *     launch kernels or move kept data.
+     */
+    public final Execution execute(Device device, Range range, DoubleConsumer progress) {
+        Job job = Job.of(entry(), range);
+        AsyncLaunch.awaitQueued(this);
+        return Engine.execute(job.withControl(new Control(null, Objects.requireNonNull(progress, "progress"))), device);
+    }
+
+    /** Starts {@code size} items on {@link Device#best()}. See {@link #executeAsync(Device, Range)}. */
+    public final CompletableFuture<Execution> executeAsync(int size) {
+        return executeAsync(Range.of(size));
+    }
+
+    /** Starts a range on {@link Device#best()}. See {@link #executeAsync(Device, Range)}. */
+    public final CompletableFuture<Execution> executeAsync(Range range) {
+        return executeAsync(Device.best(), range);
+    }
+
+    /**
+     * Does {@link #execute(Device, Range)} on a daemon thread. The launches of one kernel object run one after another
+     * in the order of the calls, whether or not one fails, and {@code execute} waits for those before it. A launch
+     * reads the kernel's fields when it begins, so leave them and their data alone until the future is done.
+     *
+     * <p>Cancelling the future, or completing it in another way such as {@code orTimeout}, drops a launch that has not
+     * begun and ends a running one as an interrupt does. Its {@code get} and {@code join} then wait until the launch
+     * has stopped.
+     *
+     * @return a future that completes with what {@code execute} would return or throw
+     */
+    public final CompletableFuture<Execution> executeAsync(Device device, Range range) {
+        return submit(device, range, null);
+    }
+
+    /**
+     * Does the same as {@link #executeAsync(Device, Range)}, with progress as in
+     * {@link #execute(Device, Range, DoubleConsumer)}.
+     */
+    public final CompletableFuture<Execution> executeAsync(Device device, Range range, DoubleConsumer progress) {
+        return submit(device, range, Objects.requireNonNull(progress, "progress"));
     }
 
     /** Prepares for {@link Device#best()}. See {@link #prepare(Device)}. */
@@ -174,6 +229,13 @@ public abstract class Kernel {
     /** Returns an array that this group shares. See {@link WorkItem} for the rules. */
     protected final boolean[] localBooleans(int length) {
         return WorkItem.current().localBooleans(length);
+    }
+
+    private CompletableFuture<Execution> submit(Device device, Range range, DoubleConsumer progress) {
+        Objects.requireNonNull(device, "device");
+        Job job = Job.of(entry(), range);
+        return AsyncLaunch.submit(this,
+                future -> Engine.execute(job.withControl(new Control(future, progress)), device));
     }
 
     private Entry entry() {

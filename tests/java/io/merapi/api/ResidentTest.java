@@ -19,6 +19,7 @@ import io.merapi.Range;
 import io.merapi.Resident;
 import io.merapi.internal.OpenClDevice;
 import io.merapi.internal.Workspace;
+import io.merapi.language.support.Each;
 import java.lang.ref.WeakReference;
 import java.nio.IntBuffer;
 import java.util.Arrays;
@@ -196,6 +197,26 @@ class ResidentTest {
                 }
             }, 4);
             add();
+        }
+        assertArrayEquals(new int[] {11, 22, 33, 44}, to);
+    }
+
+    @Test
+    @SuppressWarnings("try")
+    void aKernelThatIsRepeatedForLackOfHeapWritesAKeptArrayOnce() {
+        assumeTrue(!onSimulator());
+        record Box(long value) {
+        }
+        Box[][] boxes = new Box[4][8000];
+        try (Resident kept = device.keep(from, to)) {
+            add();
+            launch(new Each(i -> {
+                to[i] *= 10;
+                for (int k = 0; k < boxes[i].length; k++) {
+                    boxes[i][k] = new Box(k);
+                }
+            }), 4);
+            assertMoves(0, 0, add());
         }
         assertArrayEquals(new int[] {11, 22, 33, 44}, to);
     }

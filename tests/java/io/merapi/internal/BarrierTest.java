@@ -11,6 +11,7 @@ import io.merapi.Atomics;
 import io.merapi.Range;
 import io.merapi.WorkItem;
 import io.merapi.internal.pool.Launch;
+import io.merapi.internal.pool.Watcher;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
@@ -125,6 +126,6 @@ class BarrierTest {
     }
 
     private static Optional<Throwable> run(int workers, Range range, Consumer<WorkItem> body) {
-        return Launch.run(() -> () -> body.accept(WorkItem.current()), range, 0, workers);
+        return Launch.run(() -> () -> body.accept(WorkItem.current()), range, 0, workers, Watcher.NONE);
     }
 }

@@ -85,6 +85,7 @@ class DiagnosticsTest {
             new Obstacle("M211", "return i > 9 ? localInts(out[0]).length : i;", ""),
             new Obstacle("M212", "return i > 9 ? getClass().getDeclaredFields().length : i;", ""),
             new Obstacle("M213", "Integer a = i * 100, b = i * 100; return a == b ? 1 : 2;", ""),
+            new Obstacle("M214", "return i + java.nio.IntBuffer.allocate(1).get();", ""),
             new Obstacle("M301", "return i > 9 ? twice0(new int[] {i}) : i;", Sketch.lines(30, k -> "int twice" + k
                     + "(int[] a) { return " + (k < 29 ? "twice%1$d(a) + twice%1$d(a)".formatted(k + 1) : "a[0]++")
                     + "; }")),

@@ -41,7 +41,8 @@ class NewerJdkTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"PatternsTest", "ExactMathTest", "BitMethodsTest", "JdkMethodsTest", "ExceptionsTest",
-        "AtomicOperationsTest", "DispatchTest", "LocalObjectsTest", "ControlFlowTest"})
+        "AtomicOperationsTest", "DispatchTest", "LocalObjectsTest", "ControlFlowTest", "BuffersTest",
+        "PinnedMemoryTest"})
     void passes(String test, @TempDir Path folder) throws IOException, InterruptedException {
         Optional<Path> jdk = newestJdk();
         assumeTrue(jdk.isPresent(), "no JDK 21 or later is installed");

@@ -12,6 +12,7 @@ import io.merapi.internal.opencl.Outcome;
 import io.merapi.internal.opencl.Stays;
 import io.merapi.internal.opencl.Work;
 import io.merapi.internal.pool.Launch;
+import io.merapi.internal.pool.Watcher;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -26,9 +27,9 @@ public final class Engine {
     private Engine() {
     }
 
-    /** Runs the entry once for each item of the range. */
+    /** Runs the entry once for each item of the range, unless the thread is interrupted. */
     public static Execution execute(Entry entry, Device device, Range range) {
-        return execute(Job.of(entry, range), device);
+        return execute(Job.of(entry, range).withControl(new Control(null, null)), device);
     }
 
     /** Runs the job on the device, or on the thread pool if the device declines. Throws what an item threw. */
@@ -143,18 +144,24 @@ public final class Engine {
 
     private static Outcome launch(Job job, ClDevice device) {
         if (job.isEmpty()) {
-            return NOTHING_TO_DO;
+            return controlled(job, NOTHING_TO_DO);
         }
         Work work = new Work(Ranges.sizes(job.range()), Ranges.groupSizes(job.range()), job.groupIsHint(),
-                job.passCount(), job.passes().<IntPredicate>map(passes -> passes::begin).orElse(null));
-        return OpenCl.launch(device, job.entry().code(), work, job.residence().map(Residence::kept).orElse(null));
+                job.passCount(), job.passes().<IntPredicate>map(passes -> passes::begin).orElse(null),
+                job.control().orElse(null));
+        return controlled(job,
+                OpenCl.launch(device, job.entry().code(), work, job.residence().map(Residence::kept).orElse(null)));
     }
 
     private static Outcome launch(Job job, JavaDevice device) {
         if (job.isEmpty()) {
-            return NOTHING_TO_DO;
+            return controlled(job, NOTHING_TO_DO);
         }
-        return Stays.any() ? Stays.onHost(() -> runInJava(job, device)) : runInJava(job, device);
+        return controlled(job, Stays.any() ? Stays.onHost(() -> runInJava(job, device)) : runInJava(job, device));
+    }
+
+    private static Outcome controlled(Job job, Outcome outcome) {
+        return job.control().isPresent() ? job.control().get().conclude(outcome) : outcome;
     }
 
     private static Outcome runInJava(Job job, JavaDevice device) {
@@ -164,10 +171,11 @@ public final class Engine {
         }
         long start = System.nanoTime();
         Passes passes = job.passes().orElseGet(() -> new Passes(1));
+        Watcher watcher = job.control().isPresent() ? job.control().get() : Watcher.NONE;
         for (int pass = 0; pass < passes.count() && passes.begin(pass); pass++) {
             Optional<Throwable> thrown = job.entry().groupsTakeTurns()
-                    ? Launch.runGroupByGroup(job.entry().bodies(), job.range(), pass)
-                    : Launch.run(job.entry().bodies(), job.range(), pass, device.computeUnits());
+                    ? Launch.runGroupByGroup(job.entry().bodies(), job.range(), pass, watcher)
+                    : Launch.run(job.entry().bodies(), job.range(), pass, device.computeUnits(), watcher);
             if (thrown.isPresent()) {
                 return new Outcome.Threw(thrown.get());
             }

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
  * <p>Arrays are known by identity and held weakly. Device memory is freed once the array or the residence is
  * unreachable. Everything comes home before a launch on another device or on threads.
  *
- * <p>Three kinds of array move with every launch all the same: any on a device that uses host memory, those that the
- * kernel reaches through an array of references, and those written by a kernel that stores new objects.
+ * <p>Two kinds of array move with every launch all the same: any on a device that uses host memory, and those that the
+ * kernel reaches through an array of references.
  */
 public final class Residence {
     private final KeptArrays kept;

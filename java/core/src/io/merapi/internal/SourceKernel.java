@@ -47,7 +47,7 @@ public record SourceKernel(Device device, String source, String name) {
 
     private Execution launch(Range range, List<SourceArgument> arguments, KeptArrays kept) {
         long start = System.nanoTime();
-        Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null);
+        Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null, null);
         Outcome.Ran costs = Engine.requireOpenCl(name, device, openCl -> Ranges.isEmpty(range)
                 ? Outcome.Ran.NOTHING : OpenCl.launch(openCl, source, name, arguments, work, kept));
         return new Report(device, Optional.empty(), System.nanoTime() - start, costs);

@@ -29,6 +29,7 @@ final class BufferSurvey {
     private final List<Member> members = new ArrayList<>();
     private final Map<Buffer, BufferView> views = new IdentityHashMap<>();
     private final Map<Object, Region> regions = new IdentityHashMap<>();
+    private boolean shared;
 
     /** The extent is that of a kept buffer that contains this one, and else its own. */
     private record Member(Buffer buffer, int limit, Addresses own, Addresses extent, Buffer owner) {
@@ -55,6 +56,16 @@ final class BufferSurvey {
     static Region regionOf(Object array) {
         BufferSurvey survey = everUsed ? CURRENT.get() : null;
         return survey == null ? null : survey.regions.get(array);
+    }
+
+    static boolean hasRegions() {
+        return everUsed && CURRENT.get() != null;
+    }
+
+    /** Returns whether any buffers so far share a region. */
+    static boolean anyShare() {
+        BufferSurvey survey = everUsed ? CURRENT.get() : null;
+        return survey != null && survey.shared;
     }
 
     static void forget() {
@@ -96,22 +107,25 @@ final class BufferSurvey {
             share(List.of(member), own);
         } else {
             members.add(member);
-            regroup();
+            regroup(member);
         }
     }
 
-    private void regroup() {
+    private void regroup(Member added) {
         members.sort(Comparator.comparingLong(member -> member.extent().start()));
         for (int first = 0, end; first < members.size(); first = end) {
             Addresses hull = members.get(first).extent();
             for (end = first + 1; end < members.size() && hull.overlaps(members.get(end).extent()); end++) {
                 hull = hull.hull(members.get(end).extent());
             }
-            share(members.subList(first, end), hull);
+            if (members.subList(first, end).stream().anyMatch(member -> member == added)) {
+                share(members.subList(first, end), hull);
+            }
         }
     }
 
     private void share(List<Member> group, Addresses memory) {
+        shared |= group.size() > 1;
         Class<?> element = commonElement(group, memory);
         Object standIn = Array.newInstance(element, 0);
         int size = PrimitiveArrays.elementBytes(standIn);

@@ -24,7 +24,7 @@ record ClosableMemory(ByteBuffer buffer, Object anchor, AutoCloseable scope) {
 
     /** Returns zeroed memory. */
     static ClosableMemory allocate(int bytes) {
-        if (API.isEmpty()) {
+        if (API.isEmpty() || bytes == 0) {
             ByteBuffer root = ByteBuffer.allocateDirect(bytes + ALIGNMENT);
             return new ClosableMemory(root.slice(ALIGNMENT - root.alignmentOffset(0, ALIGNMENT), bytes), root, null);
         }

@@ -98,22 +98,15 @@ public final class KeptArrays {
         return outcome;
     }
 
-    /** Returns 0 if the array is not kept. With {@code evict}, it comes home instead. */
-    long handleOf(Object array, boolean evict) {
-        if (evict) {
-            evictAll(List.of(array));
-            return 0;
-        }
+    /** Returns 0 if the array is not kept. */
+    long handleOf(Object array) {
         Copy copy = keepsAll ? copies.add(array) : copies.find(array);
         return copy == null ? 0 : copy.requireHandle();
     }
 
     /** Brings home the arrays that go into a device heap. */
     void evictAmong(ObjectTable table) {
-        evictAll(copies.arrays().stream().filter(array -> table.find(array) != 0).toList());
-    }
-
-    private void evictAll(List<Object> arrays) {
+        List<Object> arrays = copies.arrays().stream().filter(array -> table.find(array) != 0).toList();
         if (bringHome(arrays) instanceof Outcome.Failed failed) {
             throw new DeviceException(failed.reason());
         }

@@ -86,18 +86,14 @@ final class Loan {
         });
     }
 
-    /**
-     * For the native library: waits for the arrays, of which some are null, and fills in where they are.
-     *
-     * @param mayDiscard whether the launch may have to be undone, which a copy that stays does not allow
-     */
-    void attach(Object[] arrays, long[] table, boolean mayDiscard) {
+    /** For the native library: waits for the arrays, of which some are null, and fills in where they are. */
+    void attach(Object[] arrays, long[] table) {
         guarded(() -> {
             Stays.freeDead();
-            List<List<Stay>> stays = borrow(arrays, table);
+            List<List<Stay>> stays = Stays.any() || BufferSurvey.hasRegions() ? borrow(arrays, table) : null;
             for (int i = 0; i < arrays.length; i++) {
                 if (arrays[i] != null) {
-                    place(arrays[i], stays.get(i), mayDiscard, table, i * ENTRIES);
+                    place(arrays[i], stays == null ? List.of() : stays.get(i), table, i * ENTRIES);
                 }
             }
         });
@@ -129,7 +125,7 @@ final class Loan {
         return stays;
     }
 
-    private void place(Object array, List<Stay> stays, boolean mayDiscard, long[] table, int row) {
+    private void place(Object array, List<Stay> stays, long[] table, int row) {
         boolean written = table[row + WRITTEN] != 0;
         Region region = BufferSurvey.regionOf(array);
         if (region != null) {
@@ -147,15 +143,12 @@ final class Loan {
             } else if (region != null && !region.memory().equals(stay.memory())) {
                 warnOfMove(stay, "uses a buffer that overlaps it without being a part of it");
                 costs = costs.plus(stay.bringHome());
-            } else if (mayDiscard && written && !stay.isScratch()) {
-                warnOfMove(stay, "writes it and stores new objects");
-                costs = costs.plus(stay.bringHome());
             } else {
                 table[row + HANDLE] = stay.handle();
             }
         }
         if (own != null && region == null && stays.isEmpty()) {
-            table[row + HANDLE] = own.handleOf(array, mayDiscard && written);
+            table[row + HANDLE] = own.handleOf(array);
         }
     }
 

@@ -44,8 +44,8 @@ final class Native {
     static native Outcome allocateKept(long kept, int device, long bytes);
 
     /** Copies bytes to or from an array, or native memory if that is null. The caller checks the host's range. */
-    static native Outcome moveKept(long kept, Object array, long address, boolean pageLocked, boolean up,
-            long hostOffset, long deviceOffset, long bytes);
+    static native Outcome moveKept(long kept, Object array, long arrayBytes, long address, boolean pageLocked,
+            boolean up, long hostOffset, long deviceOffset, long bytes);
 
     static native void clearKept(long kept);
 

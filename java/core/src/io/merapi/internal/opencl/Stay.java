@@ -128,9 +128,9 @@ final class Stay extends WeakReference<Object> {
             return Outcome.Ran.NOTHING;
         }
         boolean direct = memory != null;
-        return succeeded(Native.moveKept(handle, direct ? null : data, direct ? memory.start() : 0,
-                direct && PinnedBlock.isLocked(memory, device), up, hostOffset, deviceOffset, count),
-                up ? "uploaded" : "downloaded");
+        return succeeded(Native.moveKept(handle, direct ? null : data, direct ? 0 : PrimitiveArrays.bytes(data),
+                direct ? memory.start() : 0, direct && PinnedBlock.isLocked(memory, device), up, hostOffset,
+                deviceOffset, count), up ? "uploaded" : "downloaded");
     }
 
     private Outcome.Ran succeeded(Outcome outcome, String action) {

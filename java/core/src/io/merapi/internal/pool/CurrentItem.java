@@ -26,6 +26,11 @@ final class CurrentItem {
         return slotOwner() == Thread.currentThread() ? listed() : unlisted();
     }
 
+    /** The same for other callers. */
+    static Item peek() {
+        return isListed() ? listed() : unlisted();
+    }
+
     static Thread slotOwner() {
         return OWNERS[slot()];
     }
@@ -40,7 +45,7 @@ final class CurrentItem {
 
     /** Makes item the calling thread's, and returns the one that it had. It is not listed if its slot is taken. */
     static Item enter(Item item, boolean wantsSlot) {
-        Item outer = isListed() ? listed() : unlisted();
+        Item outer = peek();
         if (outer == null && wantsSlot) {
             OWNER.compareAndSet(OWNERS, slot(), (Thread) null, Thread.currentThread());
         }

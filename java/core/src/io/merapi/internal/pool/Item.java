@@ -33,6 +33,11 @@ public final class Item implements WorkItem {
         this.grid = grid;
     }
 
+    /** Returns whether the calling thread is inside a kernel. */
+    public static boolean isRunning() {
+        return CurrentItem.peek() != null;
+    }
+
     /** Returns the item that the calling thread is running. */
     public static Item current() {
         Item item = CurrentItem.get();

@@ -54,11 +54,6 @@ public final class Launch {
         return Threads.PROCESSORS;
     }
 
-    /** Runs a launch that nobody watches. */
-    public static Optional<Throwable> run(Supplier<Runnable> bodies, Range range, int pass, int maxWorkers) {
-        return run(bodies, range, pass, maxWorkers, Watcher.NONE);
-    }
-
     /**
      * Calls a body once for each item of a range that is not empty. When this returns, no item is running any more.
      *
@@ -70,11 +65,6 @@ public final class Launch {
         Grid grid = Grid.of(range);
         int workers = (int) Math.min(maxWorkers, grid.itemCount());
         return new Launch(bodies, grid, pass, workers, watcher, 0, grid.groupCount()).run();
-    }
-
-    /** Runs a launch that nobody watches. */
-    public static Optional<Throwable> runGroupByGroup(Supplier<Runnable> bodies, Range range, int pass) {
-        return runGroupByGroup(bodies, range, pass, Watcher.NONE);
     }
 
     /** Runs on one worker, starting each group only when every item of the one before has ended. */
