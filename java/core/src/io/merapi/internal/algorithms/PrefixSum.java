@@ -38,7 +38,7 @@ public final class PrefixSum {
     private static Execution run(Device device, Column column, int size, Terms terms) {
         return Steps.execute(device, PrefixSum.class, steps -> {
             if (size > 0) {
-                steps.workspace().keep(column.array());
+                steps.workOn(column.array());
                 Scan.run(steps, terms, size, column);
             }
         });

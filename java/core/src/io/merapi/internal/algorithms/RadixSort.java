@@ -57,9 +57,10 @@ public final class RadixSort {
         Column spareKeys = keys.scratch(space, size);
         int[] spareValues = values == null ? null : space.ints(size);
         int[] table = space.ints(SortPass.DIGITS * blocks.count());
-        space.keep(keys.array());
-        if (values != null) {
-            space.keep(values);
+        if (values == null) {
+            steps.workOn(keys.array());
+        } else {
+            steps.workOn(keys.array(), values);
         }
         int bits = keys.isWide() ? Long.SIZE : Integer.SIZE;
         for (int shift = 0; shift < bits; shift += 2 * SortPass.DIGIT_BITS) {

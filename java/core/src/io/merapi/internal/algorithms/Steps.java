@@ -8,6 +8,7 @@ import io.merapi.internal.Engine;
 import io.merapi.internal.Entry;
 import io.merapi.internal.Job;
 import io.merapi.internal.Workspace;
+import io.merapi.internal.opencl.Lease;
 import io.merapi.internal.opencl.Outcome;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -28,6 +29,8 @@ final class Steps {
     private final Class<?> subject;
     private final boolean tiled;
     private Workspace workspace;
+    /** Whether the algorithm can start again from the Java heap, whatever the device has lost. */
+    private boolean hostHasStart;
     private Outcome.Ran costs = Outcome.Ran.NOTHING;
 
     private Steps(Device device, Class<?> subject) {
@@ -68,6 +71,15 @@ final class Steps {
         return workspace;
     }
 
+    /** Keeps the caller's arrays, which the algorithm changes, on the device until it ends. Called once. */
+    void workOn(Object... arrays) {
+        // Of two arrays, one may have come home at another stage than the other, so both must come home at the end.
+        hostHasStart = arrays.length == 1 && Lease.deviceOf(arrays[0]).isEmpty();
+        for (Object array : arrays) {
+            workspace().keep(array);
+        }
+    }
+
     void launch(Runnable kernel, Range range) {
         Outcome outcome = Engine.attempt(Job.of(Entry.of(kernel, subject), range), device);
         if (!(outcome instanceof Outcome.Ran ran)) {
@@ -77,23 +89,32 @@ final class Steps {
     }
 
     private Outcome attempt(Consumer<Steps> algorithm) {
-        boolean finished = false;
+        Outcome outcome = null;
         try {
-            algorithm.accept(this);
-            finished = true;
-        } catch (Stopped stopped) {
-            return stopped.outcome;
-        } catch (DeviceException noRoom) {
-            return new Outcome.Declined(noRoom.getMessage());
+            outcome = outcomeOf(algorithm);
         } finally {
             if (workspace != null) {
-                if (!finished) {
+                if (hostHasStart && !(outcome instanceof Outcome.Ran)) {
                     workspace.abandon();
                 }
                 workspace.close();
             }
         }
-        return workspace == null ? costs : costs.plus(workspace.costs());
+        if (outcome instanceof Outcome.Failed failed && hostHasStart) {
+            return new Outcome.Declined(failed.reason());
+        }
+        return outcome instanceof Outcome.Ran && workspace != null ? costs.plus(workspace.costs()) : outcome;
+    }
+
+    private Outcome outcomeOf(Consumer<Steps> algorithm) {
+        try {
+            algorithm.accept(this);
+            return costs;
+        } catch (Stopped stopped) {
+            return stopped.outcome;
+        } catch (DeviceException fromWorkspace) {
+            return new Outcome.Declined(fromWorkspace.getMessage());
+        }
     }
 
     private static boolean wantsTiles(Device device) {
