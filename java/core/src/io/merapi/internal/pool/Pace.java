@@ -6,6 +6,8 @@ final class Pace {
     private static final float LONG_CHUNK_NANOS = 100_000;
     /** Long enough to pay for claiming it. */
     private static final float SHORT_CHUNK_NANOS = 4_000;
+    /** What claiming a chunk among busy workers can cost. */
+    private static final long CLAIM_NANOS = 500;
     private static final int CHUNKS_PER_WORKER = 16;
     /** The next items may cost far more than the last, so these three bound what a wrong guess can do. */
     private static final int MAX_GROWTH = 8;
@@ -17,11 +19,12 @@ final class Pace {
     private final long started = System.nanoTime();
     private long lastEnded = started;
     private long items;
+    private long chunks;
     private int size;
 
     Pace(long total, int workers, float nanosPerItem) {
-        maxSize = (int) Math.min(MAX_ITEMS, workers == 1 ? total : Math.max(1, total / MIN_CHUNKS));
-        fairSize = workers == 1 ? maxSize : (int) Math.min(maxSize, total / workers / CHUNKS_PER_WORKER);
+        maxSize = (int) Math.min(MAX_ITEMS, Math.max(1, total / MIN_CHUNKS));
+        fairSize = (int) Math.min(maxSize, total / workers / CHUNKS_PER_WORKER);
         size = Math.max(1, Math.min(fairSize, (int) (LONG_CHUNK_NANOS / nanosPerItem)));
     }
 
@@ -35,6 +38,7 @@ final class Pace {
         float itemsPerNano = count / (float) Math.max(1, now - lastEnded);
         lastEnded = now;
         items += count;
+        chunks++;
         float wanted = Math.min(itemsPerNano * LONG_CHUNK_NANOS, Math.max(fairSize, itemsPerNano * SHORT_CHUNK_NANOS));
         size = Math.max(1, Math.min((int) wanted, Math.min(maxSize, size * MAX_GROWTH)));
     }
@@ -43,8 +47,8 @@ final class Pace {
         return lastEnded - started;
     }
 
-    /** Returns infinity before the first chunk. */
+    /** Leaves out the cost of sharing, or a brief launch that once had help would never look brief again. */
     float nanosPerItem() {
-        return items == 0 ? Float.POSITIVE_INFINITY : elapsedNanos() / (float) items;
+        return Math.max(0, elapsedNanos() - chunks * CLAIM_NANOS) / (float) Math.max(1, items);
     }
 }
