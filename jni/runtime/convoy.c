@@ -15,28 +15,16 @@ void convoy_init(Convoy *convoy, const Flight *flight, cl_command_queue up, cl_c
     *convoy = (Convoy){.flight = flight, .queues = {up, down}, .staging = {.flight = flight}};
 }
 
-/* An array's two ends share their pages with other objects, so they are not locked. */
-static Extent whole_pages_of(const Transfer *transfer)
+static bool is_still_in_epoch(const Transfer *transfer)
 {
-    size_t page = os_page_size();
-    size_t head = (page - (uintptr_t)transfer->elements % page) % page;
-    return (Extent){head, head + (transfer->arg->bytes - head) / page * page};
-}
-
-static bool is_still_in_epoch(Transfer *transfer)
-{
-    uint64_t epoch = transfer->host->epoch(transfer->host, transfer->identity);
-    if (transfer->epoch == EPOCH_UNKNOWN)
-        transfer->epoch = epoch;
-    return epoch != EPOCH_UNKNOWN && epoch == transfer->epoch;
+    return transfer->host->epoch(transfer->host, transfer->identity) == transfer->epoch;
 }
 
 static Status pin_and_lock(const Convoy *convoy, Transfer *transfer, Error *err)
 {
     TRY(transfer_pin(transfer, &transfer->elements, err));
-    Extent pages = whole_pages_of(transfer);
     transfer->lock = page_lock_claim(convoy->flight->device, transfer->identity, transfer->epoch,
-                                     (PageSpan){transfer->elements + pages.start, extent_bytes(pages)});
+                                     (PageSpan){transfer->elements, transfer->arg->bytes});
     if (!transfer->lock)
         transfer->route = ROUTE_SLOTS;
     return STATUS_OK;
@@ -113,7 +101,7 @@ static Status send_uncopied(Convoy *convoy, Move move, uint8_t *elements, Error 
 
 static Status send_in_place(Convoy *convoy, Move move, Error *err)
 {
-    Extent pages = whole_pages_of(move.transfer);
+    Extent pages = page_lock_extent(move.transfer->lock);
     Extent ends[2];
     extent_subtract(move.extent, pages, ends);
     move.extent = extent_overlap(move.extent, pages);

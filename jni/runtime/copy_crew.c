@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    SHARE_BYTES = 128 * 1024,
+    SHARE_BYTES = 64 * 1024,
     SMALLEST_JOB = 8 * SHARE_BYTES,
     MAX_JOB_PIECES = 1024,
     MAX_COPYING_THREADS = 10,

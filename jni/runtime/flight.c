@@ -65,6 +65,7 @@ Status flight_move_alone(const Flight *flight, const LaunchArg *arg, ArrayHost *
                     .transfers = &transfer,
                     .transfers_end = &transfer + 1,
                     .lane = flight->lane};
+    route_choose_locks(&alone);
     route_choose(&alone);
     Status status = transfer_goes_by_convoy(&transfer)
                         ? move_by_convoy(&alone, &(Move){&transfer, direction, extent, transfer.place}, err)

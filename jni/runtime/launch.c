@@ -116,6 +116,7 @@ static Status plan_and_fly(Flight *flight, Error *err)
 {
     for (size_t i = 0; i < flight->launch->arg_count; i++)
         transfer_describe(&flight->transfers[i], flight->launch, i);
+    route_choose_locks(flight);
     TRY(slice_plan(flight, err));
     TRY(lane_take(flight->device, &flight->lane, err));
     Status status = fly(flight, err);

@@ -7,7 +7,9 @@ enum {
     /* Locking costs as much as several staged transfers, so an array must first show that it comes back. */
     FIRST_PATIENCE = 2,
     MAX_PATIENCE = 1024,
-    TRANSFERS_TO_BREAK_EVEN = 8
+    TRANSFERS_TO_BREAK_EVEN = 8,
+    /* A small lock costs no less than one of this size. */
+    CHEAPEST_LOCK_BYTES = 2 * 1024 * 1024
 };
 
 /* An array's history on one device, with or without a lock. */
@@ -20,6 +22,7 @@ struct PageLock {
     uint64_t bytes_moved;      /* with this lock */
     bool claimed;              /* then only the claimant changes mem */
     PageSpan span;             /* empty unless locked or being locked */
+    uint8_t *array_start;
     uint64_t epoch;
     cl_mem mem;
 };
@@ -44,7 +47,7 @@ static void unlock_pages(PageLock *entry)
 
 static void drop(PageLock *entry)
 {
-    bool paid = entry->bytes_moved / TRANSFERS_TO_BREAK_EVEN >= entry->span.bytes;
+    bool paid = entry->bytes_moved / TRANSFERS_TO_BREAK_EVEN >= entry->span.bytes + CHEAPEST_LOCK_BYTES;
     unlock_pages(entry);
     if (paid)
         entry->patience = FIRST_PATIENCE;
@@ -104,25 +107,56 @@ bool page_lock_pays(const Device *device, uint64_t identity)
 
 void page_lock_drop_stale(ArrayHost *host)
 {
+    os_lock(&mutex);
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        os_lock(&mutex);
-        uint64_t identity = !entry->claimed && entry->mem ? entry->identity : IDENTITY_UNKNOWN;
+        if (entry->claimed || !entry->mem)
+            continue;
+        uint64_t identity = entry->identity;
         uint64_t locked_in = entry->epoch;
         os_unlock(&mutex);
-        if (identity == IDENTITY_UNKNOWN || host->epoch(host, identity) == locked_in)
-            continue;
+        bool stale = host->epoch(host, identity) != locked_in;
         os_lock(&mutex);
-        if (!entry->claimed && entry->mem && entry->identity == identity && entry->epoch == locked_in)
+        if (stale && !entry->claimed && entry->mem && entry->identity == identity &&
+            entry->epoch == locked_in)
             drop(entry);
-        os_unlock(&mutex);
     }
+    os_unlock(&mutex);
 }
 
-static bool overlap(PageSpan a, PageSpan b)
+static bool share_a_page(PageSpan a, PageSpan b)
 {
+    if (a.bytes == 0 || b.bytes == 0)
+        return false;
+    size_t page = os_page_size();
     uintptr_t a_start = (uintptr_t)a.start;
     uintptr_t b_start = (uintptr_t)b.start;
-    return a_start < b_start + b.bytes && b_start < a_start + a.bytes;
+    return a_start / page <= (b_start + b.bytes - 1) / page &&
+           b_start / page <= (a_start + a.bytes - 1) / page;
+}
+
+static PageSpan whole_pages_in(PageSpan array)
+{
+    size_t page = os_page_size();
+    size_t head = (page - (uintptr_t)array.start % page) % page;
+    return (PageSpan){array.start + head, (array.bytes - head) / page * page};
+}
+
+static bool is_free(PageSpan span)
+{
+    for (const PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++)
+        if (share_a_page(entry->span, span))
+            return false;
+    return true;
+}
+
+/* The pages at an array's ends hold other objects too, and go to whichever is locked first. */
+static PageSpan lockable_part_of(PageSpan array)
+{
+    PageSpan inner = whole_pages_in(array);
+    uint8_t *end = array.start + array.bytes;
+    uint8_t *start = is_free((PageSpan){array.start, 1}) ? array.start : inner.start;
+    end = is_free((PageSpan){end - 1, 1}) ? end : inner.start + inner.bytes;
+    return (PageSpan){start, (size_t)(end - start)};
 }
 
 /* Drops what overlaps span, and keeps the device's locks within a quarter of its memory, because a driver may
@@ -131,7 +165,7 @@ static bool make_room(const Device *device, PageSpan span)
 {
     uint64_t locked = span.bytes;
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        if (overlap(entry->span, span)) {
+        if (share_a_page(entry->span, span)) {
             if (entry->claimed)
                 return false;
             drop(entry);
@@ -170,28 +204,31 @@ static bool lock_pages(PageLock *entry)
     return status == STATUS_OK;
 }
 
-static bool reserve(PageLock *entry, uint64_t epoch, PageSpan span)
+static bool reserve(PageLock *entry, uint64_t epoch, PageSpan array)
 {
     if (entry->claimed)
         return false;
-    if (entry->mem && (entry->epoch != epoch || entry->span.start != span.start)) {
+    if (entry->mem && (entry->epoch != epoch || entry->array_start != array.start)) {
         drop(entry);
         return false;
     }
-    if (!entry->mem && !make_room(entry->device, span))
-        return false;
+    if (!entry->mem) {
+        if (!make_room(entry->device, whole_pages_in(array)))
+            return false;
+        entry->span = lockable_part_of(array);
+    }
     entry->claimed = true;
-    entry->span = span;
+    entry->array_start = array.start;
     entry->epoch = epoch;
     entry->last_seen = ++sightings;
     return true;
 }
 
-PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan span)
+PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array)
 {
     os_lock(&mutex);
     PageLock *entry = find_or_track(device, identity);
-    bool reserved = entry && reserve(entry, epoch, span);
+    bool reserved = entry && reserve(entry, epoch, array);
     os_unlock(&mutex);
     if (!reserved)
         return NULL;
@@ -199,6 +236,12 @@ PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoc
         return entry;
     page_lock_return(entry, true, 0);
     return NULL;
+}
+
+Extent page_lock_extent(const PageLock *lock)
+{
+    size_t head = (size_t)(lock->span.start - lock->array_start);
+    return (Extent){head, head + lock->span.bytes};
 }
 
 void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved)

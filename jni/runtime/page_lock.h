@@ -2,13 +2,14 @@
  *
  * A lock holds the physical pages that were at an address when it was made. Once the collector has moved the
  * array or remapped its pages, the lock is stale, and a transfer at that address would silently use the old
- * pages. So a lock is used only at the same address and in the same epoch, it covers only whole pages inside
- * its array, no two locks overlap, and no other transfer hands the driver an address in the host's heap. */
+ * pages. So a lock is used only at the same address and in the same epoch, no two locks share a page, and
+ * no other transfer hands the driver an address in the host's heap. */
 #ifndef MERAPI_RUNTIME_PAGE_LOCK_H
 #define MERAPI_RUNTIME_PAGE_LOCK_H
 
 #include "runtime/array_host.h"
 #include "runtime/discovery.h"
+#include "runtime/extent.h"
 
 typedef struct PageLock PageLock;
 
@@ -23,8 +24,12 @@ bool page_lock_pays(const Device *device, uint64_t identity);
 /* Releases the locks of arrays that have died or moved. Nothing may be pinned. */
 void page_lock_drop_stale(ArrayHost *host);
 
-/* A lock on span, which is pinned, for the caller alone. NULL if there is none to be had: then stage. */
-PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan span);
+/* A lock on the array, which is pinned and at least two pages long, for the caller alone. NULL if there is
+ * none to be had: then stage. */
+PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array);
+
+/* The array's bytes that the lock covers: all but an end that lies in a page of a neighbour's lock. */
+Extent page_lock_extent(const PageLock *lock);
 
 void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved);
 

@@ -6,8 +6,9 @@
 
 enum {
     SMALLEST_SHARED_ARRAY = 32 * 1024,
-    /* Below this a copy is cheap, and the host is not asked about its collector. */
-    LARGE_ARRAY = 2 * 1024 * 1024,
+    /* Below these a copy is cheap, and the host is not asked about its collector. */
+    SMALLEST_LOCKED_ARRAY = 128 * 1024,
+    SMALLEST_LONG_PINNED_ARRAY = 2 * 1024 * 1024,
     /* Sharing an array for one more pass takes about as long as copying this much. */
     BYTES_PER_SHARING = 128 * 1024,
     /* Where a pin is a copy of the whole array, each piece through the slots costs one. */
@@ -54,7 +55,7 @@ static bool may_pin_for_long(const Transfer *transfer)
     ArrayHost *host = transfer->host;
     if (!transfer_needs_pins(transfer))
         return true;
-    return most_bytes_moved(transfer) >= LARGE_ARRAY && host->tolerates_long_pins &&
+    return most_bytes_moved(transfer) >= SMALLEST_LONG_PINNED_ARRAY && host->tolerates_long_pins &&
            host->tolerates_long_pins(host);
 }
 
@@ -89,7 +90,7 @@ static bool may_lock(const Flight *flight, const Transfer *transfer)
         return false; /* its length is not known */
     if (host->forces_way)
         return host->forced_way == WAY_IN_PLACE && transfer->arg->bytes >= 2 * os_page_size();
-    return !flight->device->shares_host_memory && bytes >= LARGE_ARRAY &&
+    return !flight->device->shares_host_memory && bytes >= SMALLEST_LOCKED_ARRAY &&
            bytes >= transfer->arg->bytes / SMALLEST_LOCKED_FRACTION;
 }
 
@@ -97,8 +98,25 @@ static bool should_lock(const Flight *flight, Transfer *transfer)
 {
     ArrayHost *host = transfer->host;
     transfer->identity = host->identify(host, transfer->arg->array, transfer->arg->bytes);
-    return transfer->identity != IDENTITY_UNKNOWN &&
-           (host->forces_way || page_lock_pays(flight->device, transfer->identity));
+    if (transfer->identity == IDENTITY_UNKNOWN ||
+        !(host->forces_way || page_lock_pays(flight->device, transfer->identity)))
+        return false;
+    transfer->epoch = host->epoch(host, transfer->identity);
+    return transfer->epoch != EPOCH_UNKNOWN;
+}
+
+void route_choose_locks(const Flight *flight)
+{
+    bool stale_locks_are_gone = false;
+    EACH_TRANSFER (transfer, flight) {
+        if (extent_is_empty(transfer->window) || !may_lock(flight, transfer))
+            continue;
+        if (!stale_locks_are_gone)
+            page_lock_drop_stale(transfer->host);
+        stale_locks_are_gone = true;
+        if (should_lock(flight, transfer))
+            transfer->route = ROUTE_IN_PLACE;
+    }
 }
 
 static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
@@ -107,8 +125,9 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
         return ROUTE_NONE;
     if (should_share(flight, transfer))
         return ROUTE_SHARED;
-    if (may_lock(flight, transfer) && should_lock(flight, transfer))
-        return ROUTE_IN_PLACE;
+    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked &&
+        most_bytes_moved(transfer) >= SMALLEST_LOCKED_ARRAY)
+        return ROUTE_DIRECT;
     size_t room = tray_room_for(transfer);
     if (!transfer->by_slice && room <= LARGEST_TRAY_ARRAY && room <= *tray_room) {
         *tray_room -= room;
@@ -117,8 +136,6 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
             transfer->is_shiftable && !transfer->arg->is_constant && !flight->device->state->quirks.simulator;
         return packs ? ROUTE_PACKED : ROUTE_TRAY;
     }
-    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked)
-        return ROUTE_DIRECT;
     bool pieces_are_dear =
         transfer_needs_pins(transfer) && transfer->host->pins_copy && room > MOST_BYTES_PINNED_BY_COPY;
     bool maps =
@@ -128,15 +145,9 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
 
 void route_choose(Flight *flight)
 {
-    EACH_TRANSFER (transfer, flight) {
-        if (!extent_is_empty(transfer->window) && may_lock(flight, transfer)) {
-            page_lock_drop_stale(transfer->host);
-            break;
-        }
-    }
     size_t tray_room = TRAY_BYTES - flight->lane->tray_used;
     EACH_TRANSFER (transfer, flight) {
-        if (extent_is_empty(transfer->window))
+        if (extent_is_empty(transfer->window) || transfer->route == ROUTE_IN_PLACE)
             continue;
         transfer->route = choose(flight, transfer, &tray_room);
         flight->shares |= transfer->route == ROUTE_SHARED;

@@ -4,7 +4,10 @@
 
 #include "runtime/flight.h"
 
-/* Sets each transfer's route, and its room in the tray. Nothing may be pinned. */
+/* Chooses the arrays that move in place, which the slice plan must know. Nothing may be pinned. */
+void route_choose_locks(const Flight *flight);
+
+/* Once the plan is made, sets the other transfers' routes, and their room in the tray. */
 void route_choose(Flight *flight);
 
 /* The bytes that sharing would save copying, if only the pins were brief enough for this collector. */

@@ -11,6 +11,8 @@
 enum {
     /* What the bus could have moved in the pause between two slices. */
     BYTES_PER_PAUSE = 1536 * 1024,
+    /* The slots run empty in each pause, which makes it that much longer. */
+    STAGED_PAUSE_FACTOR = 16,
     MOST_OVERLAPPED_SLICES = 64,
     /* Slices that run one after another each leave the device part empty at their end, so they need more. */
     GROUPS_PER_UNIT_IF_CONCURRENT = 4,
@@ -79,9 +81,13 @@ static bool is_worth_overlapping(const Flight *flight, const Transfer *transfer)
 static uint32_t count_for_overlap(const Flight *flight)
 {
     uint64_t bytes = 0;
-    EACH_TRANSFER (transfer, flight)
-        if (is_worth_overlapping(flight, transfer))
-            bytes += transfer_bytes(transfer, UP) + transfer_bytes(transfer, DOWN);
+    EACH_TRANSFER (transfer, flight) {
+        if (!is_worth_overlapping(flight, transfer))
+            continue;
+        bool is_staged = transfer->route != ROUTE_IN_PLACE && !transfer->arg->page_locked;
+        bytes += (transfer_bytes(transfer, UP) + transfer_bytes(transfer, DOWN)) /
+                 (is_staged ? STAGED_PAUSE_FACTOR : 1);
+    }
     uint32_t count = 1;
     while (count < MOST_OVERLAPPED_SLICES && (uint64_t)(count + 1) * (count + 1) * BYTES_PER_PAUSE <= bytes)
         count++;
