@@ -1,6 +1,10 @@
-/* Runs each command at once, on the calling thread. Not thread-safe. */
+/* Runs each command as late as it may, on the calling thread, so that a missing wait shows. Not thread-safe.
+ */
 #define _GNU_SOURCE
 #include "mock_driver.h"
+
+#include "base/plan.h"
+#include "mock_blend.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -10,6 +14,12 @@
 /* NOLINTBEGIN(misc-unused-parameters): OpenCL fixes the signatures */
 
 #define EXPORTED __attribute__((visibility("default")))
+
+/* A command ends when it has been asked about this often. */
+enum {
+    POLLS_PER_TRANSFER = 2,
+    POLLS_PER_KERNEL = 3
+};
 
 struct _cl_platform_id {
     const cl_icd_dispatch *dispatch;
@@ -23,6 +33,7 @@ struct _cl_mem {
     uint8_t *bytes;
     size_t size;
     bool borrows_host;
+    bool is_on_device;
     uint8_t *detached_pages;
     cl_mem next_borrower;
 };
@@ -32,10 +43,30 @@ struct _cl_program {
     char binary[32];
 };
 
+typedef union Argument {
+    cl_mem mem;
+    int32_t number;
+    SliceBounds bounds;
+} Argument;
+
 struct _cl_kernel {
-    cl_mem data;
-    uint32_t count;
     cl_uint parameter_count;
+    Argument arguments[BLEND_ARG_COUNT];
+};
+
+/* A command, which is also its own event. */
+struct _cl_event {
+    cl_command_queue queue;
+    uint8_t *to;
+    const uint8_t *from;
+    size_t size; /* 0 for a kernel */
+    struct _cl_kernel kernel;
+    size_t group[2];
+    size_t global[2];
+    unsigned polls;
+    bool is_held;
+    bool has_run;
+    cl_event next_waiting;
 };
 
 static void detach_locked_pages(void);
@@ -48,6 +79,7 @@ EXPORTED MockDriver mock_driver = {
 static struct _cl_platform_id platforms[MOCK_MAX_PLATFORMS];
 static struct _cl_device_id devices[MOCK_MAX_DEVICES];
 static cl_mem borrowers;
+static cl_event waiting;
 
 static cl_int enter(const char *function)
 {
@@ -204,6 +236,10 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size,
         return NULL;
     *mem =
         (struct _cl_mem){.bytes = host ? host : allocate(size), .size = size, .borrows_host = host != NULL};
+    mem->is_on_device = !host && !(flags & CL_MEM_ALLOC_HOST_PTR);
+    mock_driver.device_bytes += mem->is_on_device ? size : 0;
+    if (mock_driver.device_bytes > mock_driver.most_device_bytes)
+        mock_driver.most_device_bytes = mock_driver.device_bytes;
     if (host) {
         mock_driver.page_locks_made++;
         mock_driver.overlapping_page_locks += find_borrower(host, size) != NULL;
@@ -220,6 +256,7 @@ static cl_int release_buffer(cl_mem mem)
         link = &(*link)->next_borrower;
     if (*link)
         *link = mem->next_borrower;
+    mock_driver.device_bytes -= mem->is_on_device ? mem->size : 0;
     free(mem->borrows_host ? mem->detached_pages : mem->bytes);
     return release(mem);
 }
@@ -231,42 +268,131 @@ static void detach_locked_pages(void)
             mem->detached_pages = memcpy(allocate(mem->size), mem->bytes, mem->size);
 }
 
-/* The memory that the bus reaches at a host address. */
-static uint8_t *physical(const void *address, size_t size)
+static bool is_pinned(void)
+{
+    return mock_driver.pins && *mock_driver.pins > 0;
+}
+
+/* The memory that the bus reaches at an address. */
+static uint8_t *physical(const uint8_t *address, size_t size)
 {
     cl_mem lock = find_borrower(address, size);
+    mock_driver.moves_without_pin += lock && mock_driver.pins && !is_pinned();
     if (lock && lock->detached_pages)
-        return lock->detached_pages + ((const uint8_t *)address - lock->bytes);
+        return lock->detached_pages + (address - lock->bytes);
     return (uint8_t *)address;
 }
 
-static cl_int complete(cl_event *event)
+static uint32_t *words_of(const Argument *argument)
 {
+    return (uint32_t *)argument->mem->bytes;
+}
+
+static void run_blend(cl_event command)
+{
+    const Argument *given = command->kernel.arguments;
+    const SliceBounds *bounds = &given[BLEND_SLICE].bounds;
+    const BlendRule rule = {given[BLEND_WIDTH].number, given[BLEND_HALO].number, given[BLEND_FIRST].number,
+                            given[BLEND_MODE].number, given[BLEND_TALLY_COUNT].number};
+    for (size_t item = 0; item < command->global[0] * command->global[1]; item++) {
+        int32_t x = bounds->first_tile[0] * (int32_t)command->group[0] + (int32_t)(item % command->global[0]);
+        int32_t y = bounds->first_tile[1] * (int32_t)command->group[1] + (int32_t)(item / command->global[0]);
+        if (x < bounds->end_item[0] && y < bounds->end_item[1])
+            blend_item(&rule, y * rule.width + x, words_of(&given[BLEND_IN]), given[BLEND_IN + 1].number,
+                       words_of(&given[BLEND_OUT]), given[BLEND_OUT + 1].number,
+                       words_of(&given[BLEND_TALLY]), given[BLEND_TALLY + 1].number,
+                       words_of(&given[BLEND_FAULT]));
+    }
+}
+
+static bool some_kernel_waits(void)
+{
+    for (cl_event command = waiting; command; command = command->next_waiting)
+        if (command->size == 0)
+            return true;
+    return false;
+}
+
+static void run(cl_event command, bool is_awaited)
+{
+    if (command->size > 0) {
+        memcpy(physical(command->to, command->size), physical(command->from, command->size), command->size);
+        return;
+    }
+    if (is_awaited && is_pinned())
+        mock_driver.kernels_awaited_with_pin++;
+    if (mock_driver.before_kernel)
+        mock_driver.before_kernel(command->global[0] * command->global[1]);
+    if (command->kernel.parameter_count == BLEND_ARG_COUNT)
+        run_blend(command);
+    else
+        for (int32_t i = 0; i < command->kernel.arguments[1].number; i++)
+            words_of(&command->kernel.arguments[0])[i]++;
+}
+
+/* last is NULL for all of the queue's commands. */
+static void run_up_to(cl_command_queue queue, cl_event last, bool is_awaited)
+{
+    for (cl_event *link = &waiting; *link && !(last && last->has_run);) {
+        cl_event command = *link;
+        if (command->queue != queue) {
+            link = &command->next_waiting;
+            continue;
+        }
+        *link = command->next_waiting;
+        run(command, is_awaited);
+        command->has_run = true;
+        if (!command->is_held)
+            free(command);
+    }
+}
+
+static cl_int enqueue(struct _cl_event wanted, cl_bool blocks, cl_event *event)
+{
+    cl_event command = allocate(sizeof *command);
+    cl_event *link = &waiting;
+    while (*link)
+        link = &(*link)->next_waiting;
+    *command = wanted;
+    *link = command;
     if (event) {
         mock_driver.live_objects++;
-        *event = allocate(1);
+        command->is_held = true;
+        *event = command;
     }
+    if (blocks)
+        run_up_to(wanted.queue, NULL, true);
     return CL_SUCCESS;
+}
+
+static cl_int release_event(cl_event command)
+{
+    command->is_held = false;
+    return release(command->has_run ? command : NULL);
 }
 
 static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, size_t offset, size_t size,
                           void *to, cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
     ENTER("clEnqueueReadBuffer");
-    if (size == 0 || offset + size > mem->size)
+    if (size == 0 || offset > mem->size || size > mem->size - offset)
         return CL_INVALID_VALUE;
-    memcpy(physical(to, size), mem->bytes + offset, size);
-    return complete(event);
+    mock_driver.reads++;
+    mock_driver.bytes_beside_kernels += some_kernel_waits() ? size : 0;
+    return enqueue((struct _cl_event){.queue = queue, .to = to, .from = mem->bytes + offset, .size = size},
+                   blocks, event);
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, size_t offset, size_t size,
                            const void *from, cl_uint waits, const cl_event *wait_list, cl_event *event)
 {
     ENTER("clEnqueueWriteBuffer");
-    if (size == 0 || offset + size > mem->size)
+    if (size == 0 || offset > mem->size || size > mem->size - offset)
         return CL_INVALID_VALUE;
-    memcpy(mem->bytes + offset, physical(from, size), size);
-    return complete(event);
+    mock_driver.writes++;
+    mock_driver.bytes_beside_kernels += some_kernel_waits() ? size : 0;
+    return enqueue((struct _cl_event){.queue = queue, .to = mem->bytes + offset, .from = from, .size = size},
+                   blocks, event);
 }
 
 static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
@@ -274,14 +400,20 @@ static cl_int copy_buffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t
                           cl_event *event)
 {
     ENTER("clEnqueueCopyBuffer");
-    memcpy(to->bytes + to_offset, from->bytes + from_offset, size);
-    return complete(event);
+    return enqueue(
+        (struct _cl_event){
+            .queue = queue, .to = to->bytes + to_offset, .from = from->bytes + from_offset, .size = size},
+        CL_FALSE, event);
 }
 
 static void *map_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, cl_map_flags flags, size_t offset,
                         size_t size, cl_uint waits, const cl_event *wait_list, cl_event *event, cl_int *code)
 {
     *code = enter("clEnqueueMapBuffer");
+    if (*code == CL_SUCCESS && (size == 0 || offset > mem->size || size > mem->size - offset))
+        *code = CL_INVALID_VALUE;
+    if (*code == CL_SUCCESS && blocks)
+        run_up_to(queue, NULL, true);
     return *code == CL_SUCCESS ? mem->bytes + offset : NULL;
 }
 
@@ -341,7 +473,9 @@ static cl_kernel create_kernel(cl_program program, const char *name, cl_int *cod
 {
     cl_kernel kernel = make("clCreateKernel", sizeof *kernel, code);
     if (kernel)
-        kernel->parameter_count = strcmp(name, "increment") == 0 ? 3 : 2;
+        kernel->parameter_count = strcmp(name, "increment") == 0 ? 3
+                                  : strcmp(name, "blend") == 0   ? BLEND_ARG_COUNT
+                                                                 : 2;
     return kernel;
 }
 
@@ -362,11 +496,11 @@ static cl_int group_info(cl_kernel kernel, cl_device_id id, cl_uint property, si
 static cl_int set_argument(cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
     ENTER("clSetKernelArg");
-    if (index == 0)
-        kernel->data = *(const cl_mem *)value;
-    if (index == 1)
-        kernel->count = *(const uint32_t *)value;
-    return kernel->data ? CL_SUCCESS : CL_INVALID_MEM_OBJECT;
+    if (index >= kernel->parameter_count || size > sizeof(Argument))
+        return CL_INVALID_VALUE;
+    if (value)
+        memcpy(&kernel->arguments[index], value, size);
+    return CL_SUCCESS;
 }
 
 static cl_int run_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
@@ -375,20 +509,27 @@ static cl_int run_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimen
 {
     ENTER("clEnqueueNDRangeKernel");
     mock_driver.kernel_runs++;
-    for (uint32_t i = 0; i < kernel->count; i++)
-        ((uint32_t *)kernel->data->bytes)[i]++;
-    return CL_SUCCESS;
+    return enqueue((struct _cl_event){.queue = queue,
+                                      .kernel = *kernel,
+                                      .group = {group[0], dimensions > 1 ? group[1] : 1},
+                                      .global = {global[0], dimensions > 1 ? global[1] : 1}},
+                   CL_FALSE, event);
 }
 
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
 {
-    return enter("clWaitForEvents");
+    ENTER("clWaitForEvents");
+    for (cl_uint i = 0; i < count; i++)
+        run_up_to(events[i]->queue, events[i], true);
+    return CL_SUCCESS;
 }
 
 static cl_int event_info(cl_event event, cl_uint property, size_t capacity, void *out, size_t *needed)
 {
     ENTER("clGetEventInfo");
-    return ANSWER(cl_int, CL_COMPLETE);
+    if (++event->polls == (event->size == 0 ? POLLS_PER_KERNEL : POLLS_PER_TRANSFER))
+        run_up_to(event->queue, event, false);
+    return ANSWER(cl_int, event->has_run ? CL_COMPLETE : CL_RUNNING);
 }
 
 static cl_int flush(cl_command_queue queue)
@@ -398,7 +539,9 @@ static cl_int flush(cl_command_queue queue)
 
 static cl_int finish(cl_command_queue queue)
 {
-    return enter("clFinish");
+    ENTER("clFinish");
+    run_up_to(queue, NULL, true);
+    return CL_SUCCESS;
 }
 
 #define DEFINE_RELEASE(kind) \
@@ -410,7 +553,6 @@ DEFINE_RELEASE(context)
 DEFINE_RELEASE(command_queue)
 DEFINE_RELEASE(program)
 DEFINE_RELEASE(kernel)
-DEFINE_RELEASE(event)
 
 static const cl_icd_dispatch dispatch = {
     .clGetPlatformInfo = platform_info,

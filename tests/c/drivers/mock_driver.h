@@ -1,6 +1,6 @@
 /* A driver with no hardware behind it. Tests find the variable mock_driver in its library and steer it.
  * Whatever the source says, its kernel takes (buffer, uint count) and adds 1 to count uints. One that is
- * called increment also takes a fault record. */
+ * called increment also takes a fault record, and one that is called blend is that of mock_blend.h. */
 #ifndef MERAPI_TESTS_MOCK_DRIVER_H
 #define MERAPI_TESTS_MOCK_DRIVER_H
 
@@ -40,6 +40,15 @@ typedef struct MockDriver {
     unsigned builds;
     unsigned binaries_loaded;
     unsigned kernel_runs;
+    unsigned writes;
+    unsigned reads;
+    size_t bytes_beside_kernels; /* sent while some kernel had not ended */
+    size_t device_bytes;
+    size_t most_device_bytes;
+    const int *pins; /* a test's count of them, for the next two; may be NULL */
+    unsigned kernels_awaited_with_pin;
+    unsigned moves_without_pin;          /* of locked pages */
+    void (*before_kernel)(size_t items); /* may be NULL */
     unsigned page_locks_made;
     unsigned overlapping_page_locks;
     /* From now on, transfers at addresses that are locked at this moment use the pages as they are now. */
