@@ -4,6 +4,7 @@
 #define MERAPI_BASE_PLAN_H
 
 #include "base/arena.h"
+#include "base/outline.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -243,10 +244,33 @@ typedef struct PlanNeeds {
     bool exact_float_divide;
 } PlanNeeds;
 
+/* A source starts with macros of one digit each, which a launch may set to suit what it has proved. */
+typedef enum Setting {
+    SETTING_CAN_FAIL,
+    SETTING_WHOLE_TILES, /* no tile reaches beyond the range */
+    SETTING_MERGED_X,
+    SETTING_MERGED_Y,
+    SETTING_FACTS = SETTING_MERGED_Y /* plus a fact's number */
+} Setting;
+
+/* Running several items as one, so that they share loads. Right only for a launch that cannot fail. */
+typedef struct PlanMerging {
+    const char *source; /* NULL if the kernel does not lend itself to it */
+    bool is_possible[2]; /* along x and y */
+    /* The loads in innermost loops, by what their index depends on: 1 for x, 2 for y. */
+    uint32_t loads[4];
+    uint32_t carried[4]; /* words that the loops carry round, likewise */
+} PlanMerging;
+
 typedef struct Plan {
     Arena arena; /* owns the Plan and all that it points to */
-    const char *source;
+    const char *source; /* as it stands, it is right for any launch */
     const char *kernel_name;
+    Outline outline;
+    uint32_t setting_count;
+    const uint32_t *setting_offsets; /* of each digit, in either source */
+    PlanMerging merging;
+    bool has_barriers;
     PlanNeeds needs;
     bool fast_math;
     bool uses_groups;       /* if not, any group size will do, and the kernel guards a rounded-up range */

@@ -68,7 +68,7 @@ static Status read_argument(const Heap *heap, const Range *range, uint32_t index
         set_word(out, heap_handle_of_node(heap, arg->node));
         break;
     case ARG_GLOBAL_SIZE:
-        set_word(out, (uint32_t)range->size[arg->dimension]);
+        set_word(out, arg->dimension < range->dimensions ? (uint32_t)range->size[arg->dimension] : 1);
         break;
     case ARG_PASS:
         out->kind = LAUNCH_PASS;
@@ -87,8 +87,10 @@ static Status read_argument(const Heap *heap, const Range *range, uint32_t index
     return STATUS_OK;
 }
 
-static Status size_local_arrays(const Plan *plan, const Range *range, LaunchArg *args, Error *err)
+Status arguments_size_local_arrays(const Plan *plan, const Range *range, LaunchArg *args, Error *err)
 {
+    if (!plan->uses_groups)
+        return STATUS_OK;
     int32_t *int_args = calloc(plan->arg_count, sizeof *int_args);
     if (!int_args)
         return no_memory_for("the kernel's arguments", err);
@@ -107,10 +109,7 @@ static Status size_local_arrays(const Plan *plan, const Range *range, LaunchArg 
 Status arguments_read(const Heap *heap, const Range *range, LaunchArg *args, Error *err)
 {
     const Plan *plan = heap->binding->variant->plan;
-    bool has_local = false;
-    for (uint32_t i = 0; i < plan->arg_count; i++) {
+    for (uint32_t i = 0; i < plan->arg_count; i++)
         TRY(read_argument(heap, range, i, &args[i], err));
-        has_local |= args[i].kind == LAUNCH_LOCAL;
-    }
-    return has_local ? size_local_arrays(plan, range, args, err) : STATUS_OK;
+    return STATUS_OK;
 }

@@ -50,11 +50,9 @@ static Status use_variant(Execution *execution, Heap *heap, bool *finished, Erro
         report->upload_ns += os_nanoseconds() - start;
     }
     *finished = true;
-    Program *program = NULL;
-    TRY(variant_program(variant, execution->device, &program, &report->build_ns, err));
-    TRY(report_facts(execution->env, program, variant->plan, execution->inspection, err));
-    return execution->work ? run_kernel(heap, execution->device, program, execution->work, report, err)
-                           : STATUS_OK;
+    if (!execution->work)
+        return prepare_kernel(heap, execution->device, execution->inspection, report, err);
+    return run_kernel(heap, execution->device, execution->work, report, err);
 }
 
 /* Either finishes, or translates so that the next attempt gets further. */

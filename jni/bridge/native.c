@@ -6,6 +6,7 @@
 #include "bridge/kept_arrays.h"
 #include "bridge/source_kernel.h"
 #include "runtime/disk_cache.h"
+#include "runtime/merging.h"
 
 #include <stdlib.h>
 
@@ -98,6 +99,13 @@ NATIVE(jstring, chooseDiskCache)(JNIEnv *env, jclass native, jbyteArray setting_
     jstring problem = status == STATUS_OK ? NULL : java_new_string(env, error_message(&err));
     error_clear(&err);
     return problem;
+}
+
+NATIVE(void, chooseMerging)(JNIEnv *env, jclass native, jboolean always)
+{
+    (void)env;
+    (void)native;
+    merging_set_policy(always ? MERGE_ALWAYS : MERGE_NEVER);
 }
 
 NATIVE(jlong, newCache)(JNIEnv *env, jclass native, jclass kernel_class)

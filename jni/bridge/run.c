@@ -2,6 +2,7 @@
 
 #include "bridge/arguments.h"
 #include "bridge/fault.h"
+#include "bridge/givens.h"
 #include "bridge/java_arrays.h"
 #include "bridge/kept_arrays.h"
 
@@ -28,9 +29,11 @@ typedef struct Run {
     Heap *heap;
     Variant *variant;
     Report *report;
-    jobject kept;
+    const Device *device;
+    const Work *work; /* NULL when preparing */
     size_t heap_limit;
     LaunchArg *args;
+    Fitting fitting;
     NewObjects new_objects;
     Launch launch;
     LaunchResult result;
@@ -131,6 +134,51 @@ static Status launch_until_it_fits(Run *run, Error *err)
     }
 }
 
+/* One allocation holds the arguments and the fitting's arrays. */
+static Status open_run(Run *run, Error *err)
+{
+    const Plan *plan = run->variant->plan;
+    run->args = malloc(plan->arg_count * (sizeof(LaunchArg) + sizeof(Footprint)) +
+                       plan->outline.given_count * sizeof(int64_t));
+    if (!run->args)
+        return no_memory_for("the kernel's arguments", err);
+    run->fitting.givens = (int64_t *)(run->args + plan->arg_count);
+    run->fitting.footprints = (Footprint *)(run->fitting.givens + plan->outline.given_count);
+    return STATUS_OK;
+}
+
+static void close_run(Run *run)
+{
+    fitting_close(&run->fitting);
+    free(run->args);
+}
+
+static Status fit(Run *run, Error *err)
+{
+    const Work *work = run->work;
+    Range range = work ? work->range : (Range){0};
+    if (work && work->group_is_hint && !run->variant->plan->uses_groups)
+        range.group[0] = range.group[1] = range.group[2] = 0;
+    TRY(arguments_read(run->heap, &range, run->args, err));
+    givens_read(run->heap, run->args, work ? work->passes.count : 1, run->fitting.givens);
+    return tailor_fit(run->variant->tailor, run->device, work ? &range : NULL, &run->fitting,
+                      &run->report->build_ns, err);
+}
+
+static Status describe_launch(Run *run, Error *err)
+{
+    Fitting *fitting = &run->fitting;
+    TRY(fit(run, err));
+    run->launch.program = fitting->program;
+    run->launch.range = fitting->range;
+    run->launch.reach = &fitting->reach;
+    run->launch.cannot_fail = fitting->cannot_fail;
+    run->launch.args = run->args;
+    run->report->checks_kept = fitting->checks_kept;
+    run->report->merged_items = (uint32_t)(fitting->range.merged[0] * fitting->range.merged[1]);
+    return arguments_size_local_arrays(run->variant->plan, &fitting->range, run->args, err);
+}
+
 static Status marshal_and_launch(Run *run, Error *err)
 {
     Heap *heap = run->heap;
@@ -139,12 +187,12 @@ static Status marshal_and_launch(Run *run, Error *err)
     bool has_heap = run->variant->has_heap;
     if (has_heap) {
         uint64_t start = os_nanoseconds();
-        TRY(kept_arrays_evict_among(env, run->kept, heap->table, err));
+        TRY(kept_arrays_evict_among(env, run->work->kept, heap->table, err));
         TRY(heap_fill(heap, run->heap_limit, err));
         report->upload_ns += os_nanoseconds() - start;
     }
-    TRY(arguments_read(heap, &run->launch.range, run->args, err));
-    TRY(kept_arrays_attach(env, run->kept, run->args, run->launch.arg_count, err));
+    TRY(describe_launch(run, err));
+    TRY(kept_arrays_attach(env, run->work->kept, run->args, run->launch.arg_count, err));
     TRY(has_heap && run->variant->plan->allocates ? launch_until_it_fits(run, err) : launch_once(run, err));
     /* From here on the kernel has run, and another attempt elsewhere might apply its work twice. */
     report->host_changed = true;
@@ -157,36 +205,38 @@ static Status marshal_and_launch(Run *run, Error *err)
     return fault->site == 0 ? STATUS_OK : fault_make_throwable(heap, fault, &report->thrown, err);
 }
 
-Status run_kernel(Heap *heap, const Device *device, Program *program, Work *work, Report *report, Error *err)
+Status run_kernel(Heap *heap, const Device *device, Work *work, Report *report, Error *err)
 {
     Variant *variant = heap->binding->variant;
     const Plan *plan = variant->plan;
     JavaArrays arrays;
     TRY(java_arrays_open(&arrays, heap->binding->env, err));
-    Range range = work->range;
-    if (work->group_is_hint && !plan->uses_groups)
-        range.group[0] = 0;
-    TRY(range_choose_group(&range, program, plan->uses_groups, plan->private_bytes, err));
-    LaunchArg *args = calloc(plan->arg_count + 1, sizeof *args);
-    if (!args)
-        return no_memory_for("the kernel's arguments", err);
     const FullHeapJudge judge = {{heap_was_full}, plan};
     uint64_t addressable = smaller((uint64_t)INT32_MAX * HEAP_UNIT, SIZE_MAX);
     Run run = {.heap = heap,
                .variant = variant,
                .report = report,
-               .kept = work->kept,
+               .device = device,
+               .work = work,
                .heap_limit = (size_t)smaller(device->max_buffer_bytes, addressable),
-               .args = args,
-               .launch = {.program = program,
-                          .range = range,
-                          .arg_count = plan->arg_count,
-                          .args = args,
-                          .host = &arrays.host,
-                          .watcher = work_watcher(work),
+               .launch = {.arg_count = plan->arg_count,
+.host = &arrays.host,
+.watcher = work_watcher(work),
                           .passes = work->gate ? &work->passes : NULL,
                           .judge = plan->allocates ? &judge.judge : NULL}};
+    TRY(open_run(&run, err));
     Status status = marshal_and_launch(&run, err);
-    free(args);
+    close_run(&run);
+    return status;
+}
+
+Status prepare_kernel(Heap *heap, const Device *device, jobject inspection, Report *report, Error *err)
+{
+    Run run = {.heap = heap, .variant = heap->binding->variant, .report = report, .device = device};
+    TRY(open_run(&run, err));
+    Status status = fit(&run, err);
+    if (status == STATUS_OK)
+        status = report_facts(heap->binding->env, run.fitting.program, run.variant->plan, inspection, err);
+    close_run(&run);
     return status;
 }

@@ -7,7 +7,9 @@
 #include "bridge/work.h"
 
 /* The heap, if the variant has one, has been surveyed and holds no unknown class. */
-MUST_CHECK Status run_kernel(Heap *heap, const Device *device, Program *program, Work *work, Report *report,
-                             Error *err);
+MUST_CHECK Status run_kernel(Heap *heap, const Device *device, Work *work, Report *report, Error *err);
+
+/* Builds the program that a launch is likely to need, and describes it unless inspection is NULL. */
+MUST_CHECK Status prepare_kernel(Heap *heap, const Device *device, jobject inspection, Report *report, Error *err);
 
 #endif

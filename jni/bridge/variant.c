@@ -5,13 +5,6 @@
 
 #include <stdlib.h>
 
-struct DeviceProgram {
-    DeviceProgram *next;
-    const Device *device;
-    Program *program;
-    const char *refusal; /* why there will never be a program */
-};
-
 static Status request_heap_classes(JvmHost *jvm, const ClassTable *classes, ClassId *ids, uint32_t *count,
                                    Error *err)
 {
@@ -56,6 +49,9 @@ static Status compile(Variant *variant, JvmHost *jvm, const TranslateRequest *re
     TRY(status);
     TRY(variant_link(variant, jvm, err));
     variant->has_buffers = buffer_views_planned(variant->plan);
+    variant->tailor = variant->refusal ? NULL : tailor_new(variant->plan);
+    if (!variant->refusal && !variant->tailor)
+        return no_memory_for("a translation", err);
     /* Only now, since reading a class file by retransformation changes revisions too. */
     class_table_note_revisions(jvm->env, &variant->classes);
     return STATUS_OK;
@@ -90,7 +86,7 @@ static Status translate_once(JNIEnv *env, const Entry *entry, const ClassTable *
     Variant *made = malloc(sizeof *made);
     if (!made)
         return no_memory_for("a translation", err);
-    *made = (Variant){.users = 1, .lock = OS_MUTEX_INIT};
+    *made = (Variant){.users = 1};
     Status status = fill(env, made, entry, seen, met, err);
     if (status == STATUS_OK)
         *variant = made;
@@ -116,56 +112,6 @@ Status variant_translate(JNIEnv *env, const Entry *entry, const ClassTable *seen
     return translate_once(env, entry, seen, met, variant, err);
 }
 
-static const DeviceProgram *find_program(Variant *variant, const Device *device)
-{
-    os_lock(&variant->lock);
-    const DeviceProgram *found = variant->programs;
-    while (found && found->device != device)
-        found = found->next;
-    os_unlock(&variant->lock);
-    return found;
-}
-
-/* Threads that race here each add their own hold on the one program that the runtime builds for them. */
-static Status build_program(Variant *variant, const Device *device, Error *err)
-{
-    const Plan *plan = variant->plan;
-    const char *options = NULL;
-    Program *program = NULL;
-    Status status = program_options(device, &plan->needs, plan->fast_math, &options, err);
-    if (status == STATUS_OK)
-        status = program_acquire(device, plan->source, plan->kernel_name, options, &program, err);
-    if (status != STATUS_OK && status != STATUS_UNSUPPORTED)
-        return status;
-
-    os_lock(&variant->lock);
-    const char *refusal = program ? NULL : arena_strdup(&variant->arena, error_message(err));
-    DeviceProgram *added = program || refusal ? ARENA_ARRAY(&variant->arena, DeviceProgram, 1) : NULL;
-    if (added) {
-        *added = (DeviceProgram){variant->programs, device, program, refusal};
-        variant->programs = added;
-    }
-    os_unlock(&variant->lock);
-    if (added)
-        return STATUS_OK;
-    program_release(program);
-    return no_memory_for("a program", err);
-}
-
-Status variant_program(Variant *variant, const Device *device, Program **program, uint64_t *build_ns,
-                       Error *err)
-{
-    const DeviceProgram *found = find_program(variant, device);
-    while (!found) {
-        uint64_t start = os_nanoseconds();
-        TRY(build_program(variant, device, err));
-        *build_ns += os_nanoseconds() - start;
-        found = find_program(variant, device);
-    }
-    *program = found->program;
-    return found->program ? STATUS_OK : fail(err, STATUS_UNSUPPORTED, "%s", found->refusal);
-}
-
 void variant_retain(Variant *variant)
 {
     atomic_fetch_add(&variant->users, 1);
@@ -175,8 +121,7 @@ void variant_release(JNIEnv *env, Variant *variant)
 {
     if (!variant || atomic_fetch_sub(&variant->users, 1) != 1)
         return;
-    for (const DeviceProgram *built = variant->programs; built; built = built->next)
-        program_release(built->program);
+    tailor_free(variant->tailor);
     plan_free(variant->plan);
     class_table_free(env, &variant->classes);
     class_table_free(env, &variant->refused_classes);

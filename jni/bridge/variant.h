@@ -5,7 +5,7 @@
 #include "base/os.h"
 #include "bridge/class_table.h"
 #include "bridge/member.h"
-#include "runtime/program.h"
+#include "runtime/tailor.h"
 
 #include <stdatomic.h>
 
@@ -36,8 +36,6 @@ typedef struct LinkedClass {
     bool written; /* an existing instance may change */
 } LinkedClass;
 
-typedef struct DeviceProgram DeviceProgram;
-
 /* Shared between threads, and constant but for its last members. Its jclasses are the weak ones of classes.
  */
 typedef struct Variant {
@@ -59,8 +57,7 @@ typedef struct Variant {
     bool has_buffers; /* of java.nio */
 
     atomic_uint users;
-    OsMutex lock;
-    DeviceProgram *programs;
+    Tailor *tailor; /* NULL if it is refused */
     atomic_uint_least64_t most_allocated; /* bytes, by any launch so far */
     atomic_uint_least64_t allocated_per_item;
 } Variant;
@@ -69,10 +66,6 @@ typedef struct Variant {
  * A refusal is STATUS_OK. The caller releases *variant. */
 MUST_CHECK Status variant_translate(JNIEnv *env, const Entry *entry, const ClassTable *seen,
                                     const ClassTable *met, Variant **variant, Error *err);
-
-/* Builds it for the device unless that has been done, and adds the time taken. The variant owns *program. */
-MUST_CHECK Status variant_program(Variant *variant, const Device *device, Program **program,
-                                  uint64_t *build_ns, Error *err);
 
 void variant_retain(Variant *variant);
 void variant_release(JNIEnv *env, Variant *variant);

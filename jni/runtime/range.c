@@ -33,9 +33,8 @@ size_t range_group_limit(const Program *program, uint32_t private_bytes)
     return smaller(program->max_group_items, items_that_fit_the_stack(program->device, private_bytes));
 }
 
-static Status check_group(const Range *range, const Program *program, size_t stack_items, Error *err)
+static Status check_group(const Range *range, const Device *device, size_t program_limit, size_t stack_items, Error *err)
 {
-    const Device *device = program->device;
     size_t items = 1;
     for (uint32_t d = 0; d < 3; d++) {
         if (range->group[d] < 1)
@@ -46,7 +45,7 @@ static Status check_group(const Range *range, const Program *program, size_t sta
         items *= (size_t)range->group[d];
     }
     size_t limit =
-        device->state->quirks.understates_group_limit ? device->max_group_items : program->max_group_items;
+        device->state->quirks.understates_group_limit ? device->max_group_items : program_limit;
     limit = smaller(limit, stack_items);
     if (items > limit)
         return fail(err, STATUS_UNSUPPORTED, "the group has %zu items, but %s allows this kernel %zu", items,
@@ -96,22 +95,21 @@ static void choose_rounding_group(Range *range, const Device *device, size_t lim
     grow(range, device, 0, SIZE_MAX, &room);
 }
 
-Status range_choose_group(Range *range, const Program *program, bool uses_groups, uint32_t private_bytes,
-                          Error *err)
+Status range_shape_group(Range *range, const Device *device, size_t program_limit, bool uses_groups,
+                         uint32_t private_bytes, Error *err)
 {
     if (range->dimensions < 1 || range->dimensions > 3)
         return fail(err, STATUS_INVALID, "a range has 1 to 3 dimensions, not %u", range->dimensions);
     for (uint32_t d = range->dimensions; d < 3; d++)
         range->size[d] = range->group[d] = 1;
-    const Device *device = program->device;
     size_t stack_items = items_that_fit_the_stack(device, private_bytes);
     if (stack_items == 0)
         return fail(err, STATUS_UNSUPPORTED,
                     "a work item needs %u bytes of private arrays, but %s has room for %zu", private_bytes,
                     device->name, os_default_stack_size() / 2);
     if (range->group[0] != 0)
-        return check_group(range, program, stack_items, err);
-    size_t limit = smaller(USUAL_GROUP_ITEMS, range_group_limit(program, private_bytes));
+        return check_group(range, device, program_limit, stack_items, err);
+    size_t limit = smaller(USUAL_GROUP_ITEMS, smaller(program_limit, stack_items));
     if (limit == 0)
         return fail(err, STATUS_UNSUPPORTED, "%s has no room for even one work item of this kernel",
                     device->name);
@@ -120,4 +118,10 @@ Status range_choose_group(Range *range, const Program *program, bool uses_groups
     else
         choose_rounding_group(range, device, limit);
     return STATUS_OK;
+}
+
+Status range_choose_group(Range *range, const Program *program, bool uses_groups, uint32_t private_bytes,
+                          Error *err)
+{
+    return range_shape_group(range, program->device, program->max_group_items, uses_groups, private_bytes, err);
 }

@@ -59,6 +59,12 @@ const char *input_label(const Emitter *e, const Input *input);
 
 void plan_heap(Emitter *e);
 void plan_sites(Emitter *e);
+void plan_outline(Emitter *e);
+
+/* settings.c */
+void put_settings(Emitter *e);
+
+static inline bool parts_merged_items(const Emitter *e, const Block *from, const Block *to) { return !e && from == to; }
 
 /* local_arrays.c */
 void check_local_arrays(const Emitter *e);

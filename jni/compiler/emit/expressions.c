@@ -180,8 +180,23 @@ static const char *plain_form(const Insn *insn)
     return is_real(insn->type) && insn->op <= OP_NEG ? real_forms[insn->op] : forms[insn->op];
 }
 
+/* Where it is proved that C's operator has Java's result, the driver can do more with it. */
+static void put_proved_form(Emitter *e, const Insn *insn)
+{
+    static const char *const forms[] = {[OP_ADD] = "$0 + $1",
+                                        [OP_SUB] = "$0 - $1",
+                                        [OP_MUL] = "$0 * $1",
+                                        [OP_DIV] = "($T)(($U)$0 / ($U)$1)",
+                                        [OP_REM] = "($T)(($U)$0 % ($U)$1)"};
+    put(e, "PROVED_%u ? ", insn->fact);
+    put_form(e, forms[insn->op], insn);
+    put(e, " : ");
+}
+
 void put_expression(Emitter *e, const Insn *insn)
 {
+    if (insn->fact != 0)
+        put_proved_form(e, insn);
     switch (insn->op) {
     case OP_ADD:
     case OP_SUB:

@@ -77,7 +77,7 @@ static void put_ids(const Emitter *e)
     for (uint32_t d = 0; d < 3; d++)
         put(e, "    int id%u = slice.s%u * (int)get_local_size(%u) + (int)get_global_id(%u);\n", d, d, d, d);
     if (!e->plan->uses_groups)
-        put(e, "    if (id0 >= slice.s4 || id1 >= slice.s5 || id2 >= slice.s6) return;\n");
+        put(e, "    if (!WHOLE_TILES && (id0 >= slice.s4 || id1 >= slice.s5 || id2 >= slice.s6)) return;\n");
 }
 
 static void put_input_values(const Emitter *e)
@@ -200,6 +200,7 @@ void put_program(Emitter *e)
             put_function(e);
     }
     const char *functions = compiler_take_text(e->c, &e->c->source);
+    put_settings(e);
     put_prelude(e);
     text_puts(&e->c->source, functions);
 }

@@ -126,6 +126,8 @@ void emit(Kernel *kernel)
     plan_arguments(&e);
     plan_heap(&e);
     plan_sites(&e);
+    plan_outline(&e);
+    e.plan->has_barriers = kernel->entry->barrier_count > 0;
     e.plan->kernel_name = plan_string(c, kernel_name(&e));
     put_program(&e);
     e.plan->source = plan_string(c, compiler_take_text(c, &c->source));

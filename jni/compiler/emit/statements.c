@@ -131,7 +131,10 @@ static void put_check(Emitter *e, const Insn *insn)
     static const char *const endings[] = {"goto fail; }\n", "first = $1; goto fail; }\n",
                                           "first = $1; second = $2; goto fail; }\n"};
     e->has_checks = true;
-    put_form(e, "    if (!$0) ", insn);
+    put(e, "    if (");
+    if (insn->fact != 0)
+        put(e, "!PROVED_%u && ", insn->fact);
+    put_form(e, "!$0) ", insn);
     put(e, "{ site = %u; ", insn->site->number);
     put_form(e, endings[insn->arg_count - 1], insn);
 }

@@ -40,6 +40,7 @@ struct Insn {
     uint32_t id;
     uint32_t variant;
     uint32_t pc;
+    uint32_t fact; /* see Step; 0 for none */
     uint32_t arg_count;
     Insn **args;
     union {

@@ -10,6 +10,9 @@ final class Native {
     /** Reports what there is to {@code found}, and returns why no device is usable, or null. Called only once. */
     static native String discover(byte[] library, long memoryLimit, DiscoveryBuilder found);
 
+    /** Overrides the choice of when to merge items: wherever it is right, or never. */
+    static native void chooseMerging(boolean always);
+
     /** Takes the value of {@code merapi.cache} before any build, and returns why that folder is unusable, or null. */
     static native String chooseDiskCache(byte[] setting);
 

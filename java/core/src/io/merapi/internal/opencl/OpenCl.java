@@ -77,6 +77,13 @@ public final class OpenCl {
                 System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
                         "Programs are not cached in -Dmerapi.cache: " + cacheProblem);
             }
+            String merge = System.getProperty("merapi.merge", "");
+            if (merge.equals("always") || merge.equals("never")) {
+                Native.chooseMerging(merge.equals("always"));
+            } else if (!merge.isEmpty()) {
+                System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
+                        "-Dmerapi.merge is always or never, not " + merge);
+            }
             String library = System.getProperty("merapi.opencl.library", "");
             DiscoveryBuilder found = new DiscoveryBuilder();
             return found.build(Native.discover(library.isEmpty() ? null : utf8(library),

@@ -1,0 +1,140 @@
+#include "runtime/plan_programs.h"
+
+#include "base/proof.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PROGRAMS_FOR_EACH_DEVICE = 8 /* and the one that is right for any launch */
+};
+
+struct BuiltProgram {
+    BuiltProgram *next;
+    const Device *device;
+    const uint8_t *settings;
+    Program *program;
+    const char *refusal; /* why there will never be a program */
+};
+
+static bool merges(const uint8_t *settings)
+{
+    return settings[SETTING_MERGED_X] > 1 || settings[SETTING_MERGED_Y] > 1;
+}
+
+/* How much of the wish these settings miss; UINT32_MAX if they would be wrong. */
+static uint32_t shortfall(const Plan *plan, const uint8_t *settings, const ProgramWish *wish)
+{
+    const uint8_t *wished = wish->settings;
+    bool merges_alike = settings[SETTING_MERGED_X] == wished[SETTING_MERGED_X] &&
+                        settings[SETTING_MERGED_Y] == wished[SETTING_MERGED_Y];
+    if (settings[SETTING_CAN_FAIL] < wished[SETTING_CAN_FAIL] ||
+        settings[SETTING_WHOLE_TILES] > wished[SETTING_WHOLE_TILES] || (merges(settings) && !merges_alike))
+        return UINT32_MAX;
+    uint32_t missed = (uint32_t)!merges_alike + (settings[SETTING_CAN_FAIL] != wished[SETTING_CAN_FAIL]) +
+                      (settings[SETTING_WHOLE_TILES] != wished[SETTING_WHOLE_TILES]);
+    for (uint32_t fact = 1; fact <= plan->outline.fact_count; fact++) {
+        if (settings[SETTING_FACTS + fact] > wished[SETTING_FACTS + fact])
+            return UINT32_MAX;
+        missed += settings[SETTING_FACTS + fact] < wished[SETTING_FACTS + fact] &&
+                  wish->verdicts[fact] == VERDICT_PROVED;
+    }
+    return missed;
+}
+
+/* NULL if one must be built. *has_room says whether that may be the one wished for. */
+static const BuiltProgram *find(PlanPrograms *programs, const ProgramWish *wish, bool *has_room)
+{
+    const BuiltProgram *best = NULL;
+    uint32_t least = UINT32_MAX;
+    uint32_t count = 0;
+    os_lock(&programs->lock);
+    for (const BuiltProgram *built = programs->built; built; built = built->next) {
+        if (built->device != wish->device)
+            continue;
+        count++;
+        uint32_t missed = shortfall(programs->plan, built->settings, wish);
+        best = missed < least ? built : best;
+        least = missed < least ? missed : least;
+    }
+    os_unlock(&programs->lock);
+    *has_room = count < PROGRAMS_FOR_EACH_DEVICE;
+    return least == 0 || !*has_room ? best : NULL;
+}
+
+/* With settings NULL, as it stands. The caller frees it. */
+static char *source_with(const Plan *plan, const uint8_t *settings)
+{
+    const char *general = settings && merges(settings) ? plan->merging.source : plan->source;
+    size_t size = strlen(general) + 1;
+    char *source = malloc(size);
+    if (!source)
+        return NULL;
+    memcpy(source, general, size);
+    for (uint32_t i = 0; settings && i < plan->setting_count; i++)
+        source[plan->setting_offsets[i]] = (char)('0' + settings[i]);
+    return source;
+}
+
+static bool add(PlanPrograms *programs, const Device *device, const char *source, Program *program,
+                const Error *refusal)
+{
+    const Plan *plan = programs->plan;
+    os_lock(&programs->lock);
+    uint8_t *settings = ARENA_ARRAY(&programs->arena, uint8_t, plan->setting_count);
+    const char *reason = program ? NULL : arena_strdup(&programs->arena, error_message(refusal));
+    BuiltProgram *added =
+        settings && (program || reason) ? ARENA_ARRAY(&programs->arena, BuiltProgram, 1) : NULL;
+    if (added) {
+        for (uint32_t i = 0; i < plan->setting_count; i++)
+            settings[i] = (uint8_t)(source[plan->setting_offsets[i]] - '0');
+        *added = (BuiltProgram){programs->built, device, settings, program, reason};
+        programs->built = added;
+    }
+    os_unlock(&programs->lock);
+    return added != NULL;
+}
+
+/* Threads that race here each add their own hold on the one program that the runtime builds for them. */
+static Status build(PlanPrograms *programs, const Device *device, const uint8_t *settings, Error *err)
+{
+    const Plan *plan = programs->plan;
+    char *source = source_with(plan, settings);
+    if (!source)
+        return fail(err, STATUS_NO_MEMORY, "out of memory for a program");
+    const char *options = NULL;
+    Program *program = NULL;
+    Status status = program_options(device, &plan->needs, plan->fast_math, &options, err);
+    if (status == STATUS_OK)
+        status = program_acquire(device, source, plan->kernel_name, options, &program, err);
+    if (status == STATUS_OK || status == STATUS_UNSUPPORTED) {
+        status = STATUS_OK;
+        if (!add(programs, device, source, program, err)) {
+            program_release(program);
+            status = fail(err, STATUS_NO_MEMORY, "out of memory for a program");
+        }
+    }
+    free(source);
+    return status;
+}
+
+Status plan_programs_get(PlanPrograms *programs, const ProgramWish *wish, ProgramChoice *choice,
+                         uint64_t *build_ns, Error *err)
+{
+    bool has_room = false;
+    const BuiltProgram *found = NULL;
+    while ((found = find(programs, wish, &has_room)) == NULL) {
+        uint64_t start = os_nanoseconds();
+        TRY(build(programs, wish->device, has_room ? wish->settings : NULL, err));
+        *build_ns += os_nanoseconds() - start;
+    }
+    *choice = (ProgramChoice){found->program, found->settings};
+    return found->program ? STATUS_OK : fail(err, STATUS_UNSUPPORTED, "%s", found->refusal);
+}
+
+void plan_programs_free(PlanPrograms *programs)
+{
+    for (const BuiltProgram *built = programs->built; built; built = built->next)
+        program_release(built->program);
+    arena_free(&programs->arena);
+}
