@@ -255,7 +255,7 @@ typedef enum Setting {
 
 /* Running several items as one, so that they share loads. Right only for a launch that cannot fail. */
 typedef struct PlanMerging {
-    const char *source; /* NULL if the kernel does not lend itself to it */
+    const char *source;  /* NULL if the kernel does not lend itself to it */
     bool is_possible[2]; /* along x and y */
     /* The loads in innermost loops, by what their index depends on: 1 for x, 2 for y. */
     uint32_t loads[4];
@@ -263,7 +263,7 @@ typedef struct PlanMerging {
 } PlanMerging;
 
 typedef struct Plan {
-    Arena arena; /* owns the Plan and all that it points to */
+    Arena arena;        /* owns the Plan and all that it points to */
     const char *source; /* as it stands, it is right for any launch */
     const char *kernel_name;
     Outline outline;

@@ -10,6 +10,7 @@
 MUST_CHECK Status arguments_read(const Heap *heap, const Range *range, LaunchArg *args, Error *err);
 
 /* Completes each ARG_LOCAL, once the range's group has been chosen. */
-MUST_CHECK Status arguments_size_local_arrays(const Plan *plan, const Range *range, LaunchArg *args, Error *err);
+MUST_CHECK Status arguments_size_local_arrays(const Plan *plan, const Range *range, LaunchArg *args,
+                                              Error *err);
 
 #endif

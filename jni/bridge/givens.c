@@ -2,7 +2,8 @@
 
 static int64_t of_rows(const Heap *heap, const Given *given)
 {
-    RowShape shape = heap_row_shape(heap, heap->binding->variant->plan->args[given->index].node, given->depth);
+    RowShape shape =
+        heap_row_shape(heap, heap->binding->variant->plan->args[given->index].node, given->depth);
     if (given->kind == GIVEN_LOWEST_HANDLE)
         return !shape.has_null;
     if (given->kind == GIVEN_LONGEST_ROW)

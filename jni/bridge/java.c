@@ -81,7 +81,7 @@ static const MethodRow METHODS[] = {
     {&java.survey_any_share, &java.buffer_survey, true, "anyShare", "()Z"},
     {&java.inspection_add_field, &java.inspection, false, "addField", "(" JAVA_STRING ")V"},
     {&java.inspection_report, &java.inspection, false, "report", "(" JAVA_STRING "IIJJ)V"},
-    {&java.new_ran, &java.ran, false, "<init>", "(JJJJJJJ)V"},
+    {&java.new_ran, &java.ran, false, "<init>", "(JJJJJJJIII)V"},
     {&java.new_threw, &java.threw, false, "<init>", "(Ljava/lang/Throwable;)V"},
     {&java.new_declined, &java.declined, false, "<init>", "(" JAVA_STRING ")V"},
     {&java.new_failed, &java.failed, false, "<init>", "(" JAVA_STRING ")V"},

@@ -7,6 +7,7 @@
 #include "bridge/source_kernel.h"
 #include "runtime/disk_cache.h"
 #include "runtime/merging.h"
+#include "runtime/plan_programs.h"
 
 #include <stdlib.h>
 
@@ -106,6 +107,13 @@ NATIVE(void, chooseMerging)(JNIEnv *env, jclass native, jboolean always)
     (void)env;
     (void)native;
     merging_set_policy(always ? MERGE_ALWAYS : MERGE_NEVER);
+}
+
+NATIVE(void, alwaysRebuild)(JNIEnv *env, jclass native)
+{
+    (void)env;
+    (void)native;
+    plan_programs_always_rebuild();
 }
 
 NATIVE(jlong, newCache)(JNIEnv *env, jclass native, jclass kernel_class)

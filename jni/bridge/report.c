@@ -7,6 +7,7 @@ void report_add_launch(Report *report, const LaunchResult *result)
     report->download_ns += result->download_ns;
     report->bytes_up += result->bytes_up;
     report->bytes_down += result->bytes_down;
+    report->slices += result->slices;
     report->host_changed |= result->host_changed;
 }
 
@@ -24,7 +25,8 @@ jobject report_outcome(JNIEnv *env, Status status, const Report *report, Error *
         return (*env)->NewObject(env, java.threw, java.new_threw, report->thrown);
     return (*env)->NewObject(env, java.ran, java.new_ran, (jlong)report->translate_ns,
                              (jlong)report->build_ns, (jlong)report->upload_ns, (jlong)report->kernel_ns,
-                             (jlong)report->download_ns, (jlong)report->bytes_up, (jlong)report->bytes_down);
+                             (jlong)report->download_ns, (jlong)report->bytes_up, (jlong)report->bytes_down,
+                             (jint)report->checks_kept, (jint)report->merged_items, (jint)report->slices);
 }
 
 jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report, jlongArray costs,

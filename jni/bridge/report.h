@@ -14,6 +14,7 @@ typedef struct Report {
     uint64_t download_ns;
     uint64_t bytes_up;
     uint64_t bytes_down;
+    uint32_t slices;
     uint32_t checks_kept;
     uint32_t merged_items; /* that one OpenCL item ran */
     bool host_changed;

@@ -149,7 +149,7 @@ static Status open_run(Run *run, Error *err)
 
 static void close_run(Run *run)
 {
-    fitting_close(&run->fitting);
+    fitting_close(&run->fitting, run->report->kernel_ns);
     free(run->args);
 }
 
@@ -220,8 +220,8 @@ Status run_kernel(Heap *heap, const Device *device, Work *work, Report *report, 
                .work = work,
                .heap_limit = (size_t)smaller(device->max_buffer_bytes, addressable),
                .launch = {.arg_count = plan->arg_count,
-.host = &arrays.host,
-.watcher = work_watcher(work),
+                          .host = &arrays.host,
+                          .watcher = work_watcher(work),
                           .passes = work->gate ? &work->passes : NULL,
                           .judge = plan->allocates ? &judge.judge : NULL}};
     TRY(open_run(&run, err));

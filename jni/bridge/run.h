@@ -10,6 +10,7 @@
 MUST_CHECK Status run_kernel(Heap *heap, const Device *device, Work *work, Report *report, Error *err);
 
 /* Builds the program that a launch is likely to need, and describes it unless inspection is NULL. */
-MUST_CHECK Status prepare_kernel(Heap *heap, const Device *device, jobject inspection, Report *report, Error *err);
+MUST_CHECK Status prepare_kernel(Heap *heap, const Device *device, jobject inspection, Report *report,
+                                 Error *err);
 
 #endif

@@ -57,7 +57,7 @@ typedef struct Variant {
     bool has_buffers; /* of java.nio */
 
     atomic_uint users;
-    Tailor *tailor; /* NULL if it is refused */
+    Tailor *tailor;                       /* NULL if it is refused */
     atomic_uint_least64_t most_allocated; /* bytes, by any launch so far */
     atomic_uint_least64_t allocated_per_item;
 } Variant;

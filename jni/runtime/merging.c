@@ -22,7 +22,8 @@ static uint32_t copies_of(const uint32_t by_dependence[4], uint32_t x, uint32_t 
     return by_dependence[0] + by_dependence[1] * x + by_dependence[2] * y + by_dependence[3] * x * y;
 }
 
-static bool suits(const PlanMerging *merging, const Device *device, const Range *range, uint32_t x, uint32_t y)
+static bool suits(const PlanMerging *merging, const Device *device, const Range *range, uint32_t x,
+                  uint32_t y)
 {
     double items = (double)range->size[0] * range->size[1] * range->size[2];
     return copies_of(merging->carried, x, y) + copies_of(merging->loads, x, y) <= MOST_LIVE_WORDS &&

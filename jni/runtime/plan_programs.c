@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    PROGRAMS_FOR_EACH_DEVICE = 8 /* and the one that is right for any launch */
+    PROGRAMS_FOR_EACH_DEVICE = 8,      /* and the one that is right for any launch */
+    LEAST_BUILD_NS = 100 * 1000 * 1000 /* the last may have come from a cache, or been left unfinished */
 };
 
 struct BuiltProgram {
@@ -16,6 +17,18 @@ struct BuiltProgram {
     Program *program;
     const char *refusal; /* why there will never be a program */
 };
+
+static atomic_bool always_rebuilds;
+
+void plan_programs_always_rebuild(void)
+{
+    atomic_store(&always_rebuilds, true);
+}
+
+bool plan_programs_are_patient(PlanPrograms *programs)
+{
+    return atomic_load(&programs->patience_ns) > 0 && !atomic_load(&always_rebuilds);
+}
 
 static bool merges(const uint8_t *settings)
 {
@@ -42,24 +55,26 @@ static uint32_t shortfall(const Plan *plan, const uint8_t *settings, const Progr
     return missed;
 }
 
-/* NULL if one must be built. *has_room says whether that may be the one wished for. */
-static const BuiltProgram *find(PlanPrograms *programs, const ProgramWish *wish, bool *has_room)
+typedef struct Search {
+    const BuiltProgram *best; /* NULL if none is right */
+    uint32_t missed;
+    uint32_t count; /* on the device */
+} Search;
+
+static Search search(PlanPrograms *programs, const ProgramWish *wish)
 {
-    const BuiltProgram *best = NULL;
-    uint32_t least = UINT32_MAX;
-    uint32_t count = 0;
+    Search found = {.missed = UINT32_MAX};
     os_lock(&programs->lock);
     for (const BuiltProgram *built = programs->built; built; built = built->next) {
         if (built->device != wish->device)
             continue;
-        count++;
+        found.count++;
         uint32_t missed = shortfall(programs->plan, built->settings, wish);
-        best = missed < least ? built : best;
-        least = missed < least ? missed : least;
+        if (missed < found.missed)
+            found = (Search){built, missed, found.count};
     }
     os_unlock(&programs->lock);
-    *has_room = count < PROGRAMS_FOR_EACH_DEVICE;
-    return least == 0 || !*has_room ? best : NULL;
+    return found;
 }
 
 /* With settings NULL, as it stands. The caller frees it. */
@@ -121,15 +136,21 @@ static Status build(PlanPrograms *programs, const Device *device, const uint8_t 
 Status plan_programs_get(PlanPrograms *programs, const ProgramWish *wish, ProgramChoice *choice,
                          uint64_t *build_ns, Error *err)
 {
-    bool has_room = false;
-    const BuiltProgram *found = NULL;
-    while ((found = find(programs, wish, &has_room)) == NULL) {
+    for (;;) {
+        Search found = search(programs, wish);
+        bool has_room = found.count < PROGRAMS_FOR_EACH_DEVICE;
+        bool waits = found.count > 0 && !wish->is_urgent && plan_programs_are_patient(programs);
+        if (found.best && (found.missed == 0 || waits || !has_room)) {
+            *choice =
+                (ProgramChoice){found.best->program, found.best->settings, found.missed > 0 && has_room};
+            return choice->program ? STATUS_OK : fail(err, STATUS_UNSUPPORTED, "%s", found.best->refusal);
+        }
         uint64_t start = os_nanoseconds();
-        TRY(build(programs, wish->device, has_room ? wish->settings : NULL, err));
-        *build_ns += os_nanoseconds() - start;
+        TRY(build(programs, wish->device, has_room && !waits ? wish->settings : NULL, err));
+        uint64_t spent = os_nanoseconds() - start;
+        *build_ns += spent;
+        atomic_store(&programs->patience_ns, spent > LEAST_BUILD_NS ? (int64_t)spent : LEAST_BUILD_NS);
     }
-    *choice = (ProgramChoice){found->program, found->settings};
-    return found->program ? STATUS_OK : fail(err, STATUS_UNSUPPORTED, "%s", found->refusal);
 }
 
 void plan_programs_free(PlanPrograms *programs)

@@ -33,7 +33,8 @@ size_t range_group_limit(const Program *program, uint32_t private_bytes)
     return smaller(program->max_group_items, items_that_fit_the_stack(program->device, private_bytes));
 }
 
-static Status check_group(const Range *range, const Device *device, size_t program_limit, size_t stack_items, Error *err)
+static Status check_group(const Range *range, const Device *device, size_t program_limit, size_t stack_items,
+                          Error *err)
 {
     size_t items = 1;
     for (uint32_t d = 0; d < 3; d++) {
@@ -44,8 +45,7 @@ static Status check_group(const Range *range, const Device *device, size_t progr
                         range->group[d], d, device->name, device->max_group_size[d]);
         items *= (size_t)range->group[d];
     }
-    size_t limit =
-        device->state->quirks.understates_group_limit ? device->max_group_items : program_limit;
+    size_t limit = device->state->quirks.understates_group_limit ? device->max_group_items : program_limit;
     limit = smaller(limit, stack_items);
     if (items > limit)
         return fail(err, STATUS_UNSUPPORTED, "the group has %zu items, but %s allows this kernel %zu", items,
@@ -123,5 +123,6 @@ Status range_shape_group(Range *range, const Device *device, size_t program_limi
 Status range_choose_group(Range *range, const Program *program, bool uses_groups, uint32_t private_bytes,
                           Error *err)
 {
-    return range_shape_group(range, program->device, program->max_group_items, uses_groups, private_bytes, err);
+    return range_shape_group(range, program->device, program->max_group_items, uses_groups, private_bytes,
+                             err);
 }

@@ -9,8 +9,7 @@
 
 enum {
     REMEMBERED_FITTINGS = 16,
-    /* Below this, a test of each item's id costs less than another program. */
-    MANY_ITEMS = 1 << 16
+    MANY_ITEMS = 1 << 16 /* enough to be worth a program of their own */
 };
 
 typedef struct Remembered {
@@ -67,8 +66,10 @@ static bool take_prover(Fitting *fitting)
     return fitting->prover != NULL;
 }
 
-void fitting_close(Fitting *fitting)
+void fitting_close(Fitting *fitting, uint64_t kernel_ns)
 {
+    if (fitting->is_makeshift)
+        atomic_fetch_sub(&fitting->tailor->programs.patience_ns, (int64_t)kernel_ns);
     if (fitting->prover)
         prover_free(atomic_exchange(&fitting->tailor->spare_prover, fitting->prover));
     fitting->prover = NULL;
@@ -117,7 +118,8 @@ static uint64_t gains_of(const Attempt *attempt)
 {
     uint64_t gains = !attempt->proof.parts_merged_items;
     for (uint32_t i = 0; i < attempt->fitting->tailor->plan->arg_count; i++)
-        gains += attempt->proof.footprints[i].overwritten.end - attempt->proof.footprints[i].overwritten.start;
+        gains +=
+            attempt->proof.footprints[i].overwritten.end - attempt->proof.footprints[i].overwritten.start;
     return gains;
 }
 
@@ -147,6 +149,11 @@ static bool has_whole_tiles(const Range *range)
     return true;
 }
 
+static bool has_many_items(const Range *range)
+{
+    return (double)range->size[0] * range->size[1] * range->size[2] >= MANY_ITEMS;
+}
+
 static void choose_settings(const Plan *plan, Attempt *attempt)
 {
     Range *range = &attempt->fitting->range;
@@ -155,8 +162,8 @@ static void choose_settings(const Plan *plan, Attempt *attempt)
         merging_choose(&plan->merging, attempt->device, range);
     bool merges = range->merged[0] > 1 || range->merged[1] > 1;
     /* A way out for some items keeps a CPU's driver from using vectors. */
-    bool test_is_costly = merges || (attempt->device->type == DEVICE_CPU && !plan->uses_groups &&
-                                     (double)range->size[0] * range->size[1] * range->size[2] >= MANY_ITEMS);
+    bool test_is_costly =
+        merges || (attempt->device->type == DEVICE_CPU && !plan->uses_groups && has_many_items(range));
     uint8_t *settings = attempt->settings;
     settings[SETTING_CAN_FAIL] = proof->can_fail || !plan->has_barriers;
     settings[SETTING_WHOLE_TILES] = test_is_costly && has_whole_tiles(range);
@@ -195,10 +202,11 @@ static Status fit_with_limit(Attempt *attempt, size_t group_limit, Error *err)
         prove_for(attempt, plan->uses_groups ? range->group : (const int32_t[]){1, 1, 1});
     choose_settings(plan, attempt);
 
-    ProgramWish wish = {attempt->device, attempt->settings, attempt->proof.verdicts};
+    ProgramWish wish = {attempt->device, attempt->settings, attempt->proof.verdicts, has_many_items(range)};
     ProgramChoice choice;
     TRY(plan_programs_get(&fitting->tailor->programs, &wish, &choice, attempt->build_ns, err));
     fitting->program = choice.program;
+    fitting->is_makeshift = choice.is_makeshift;
     fitting->cannot_fail = !attempt->proof.can_fail;
     fitting->checks_kept = count_kept_checks(&plan->outline, choice.settings);
     range->merged[0] = choice.settings[SETTING_MERGED_X];
@@ -241,6 +249,7 @@ static void copy_results(const Plan *plan, Fitting *to, const Fitting *from)
     to->program = from->program;
     to->range = from->range;
     to->cannot_fail = from->cannot_fail;
+    to->is_makeshift = from->is_makeshift;
     to->checks_kept = from->checks_kept;
 }
 
@@ -259,7 +268,8 @@ static bool recall(Tailor *tailor, const Device *device, const Range *asked, Fit
     for (uint32_t age = 0; !found && age < REMEMBERED_FITTINGS; age++) {
         const Remembered *known = &tailor->remembered[(tailor->newest - age) % REMEMBERED_FITTINGS];
         found = known->device == device && memcmp(&known->asked, asked, sizeof *asked) == 0 &&
-                has_same_givens(&tailor->plan->outline, fitting->givens, known->fitting.givens);
+                has_same_givens(&tailor->plan->outline, fitting->givens, known->fitting.givens) &&
+                (!known->fitting.is_makeshift || plan_programs_are_patient(&tailor->programs));
         if (found)
             copy_results(tailor->plan, fitting, &known->fitting);
     }
@@ -291,6 +301,7 @@ Status tailor_fit(Tailor *tailor, const Device *device, const Range *range, Fitt
     fitting->reach = (Reach){fitting->footprints, reach_of_box};
     fitting->tailor = tailor;
     fitting->prover = NULL;
+    fitting->is_makeshift = false;
     if (range && recall(tailor, device, range, fitting))
         return STATUS_OK;
     Attempt attempt = {.device = device,

@@ -20,6 +20,7 @@ typedef struct Fitting {
     Program *program; /* the Tailor's */
     Range range;      /* without items at its ends that would do nothing */
     bool cannot_fail;
+    bool is_makeshift;
     uint32_t checks_kept;
 } Fitting;
 
@@ -35,6 +36,7 @@ void tailor_free(Tailor *tailor);
 MUST_CHECK Status tailor_fit(Tailor *tailor, const Device *device, const Range *range, Fitting *fitting,
                              uint64_t *build_ns, Error *err);
 
-void fitting_close(Fitting *fitting);
+/* kernel_ns is how long its program has run. */
+void fitting_close(Fitting *fitting, uint64_t kernel_ns);
 
 #endif

@@ -60,7 +60,8 @@ static bool is_certain(const Prover *p, uint32_t deed)
     DeedSet needed = (DeedSet)1 << deed;
     for (uint32_t loop = p->deeds[deed].loop; loop != 0; loop = p->outline->loops[loop].parent) {
         const LoopState *state = &p->loops[loop];
-        if (!(state->done_by_each_trip & needed) || state->fewest_trips < 1 || state->fewest_trips > INT64_MAX)
+        if (!(state->done_by_each_trip & needed) || state->fewest_trips < 1 ||
+            state->fewest_trips > INT64_MAX)
             return false;
         needed = state->entry;
     }

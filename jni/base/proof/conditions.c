@@ -68,7 +68,8 @@ static bool assume_nested(Prover *p, Condition condition, int depth)
         return true;
     if (!assume_equality(p->known, form_of(p, condition.value), &ZERO, !condition.truth))
         return false;
-    return step->is_uniform || depth == MAX_NESTING || assume_of_operands(p, step, condition.truth, depth + 1);
+    return step->is_uniform || depth == MAX_NESTING ||
+           assume_of_operands(p, step, condition.truth, depth + 1);
 }
 
 bool assume_condition(Prover *p, Condition condition)

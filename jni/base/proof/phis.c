@@ -22,7 +22,8 @@ void flow_into(Prover *p, StepId phi, StepId value)
     Interval range = bounds_within(p->known, form_of(p, value), range_of_type(&p->outline->steps[phi]));
     if (target->has_inflow) {
         target->forms_differ |= !form_equals(&target->form, form_of(p, value));
-        range = (Interval){wide_min(range.low, target->inflow.low), wide_max(range.high, target->inflow.high)};
+        range =
+            (Interval){wide_min(range.low, target->inflow.low), wide_max(range.high, target->inflow.high)};
     } else {
         target->form = *form_of(p, value);
     }

@@ -64,7 +64,10 @@ void plan_outline(Emitter *e);
 /* settings.c */
 void put_settings(Emitter *e);
 
-static inline bool parts_merged_items(const Emitter *e, const Block *from, const Block *to) { return !e && from == to; }
+static inline bool parts_merged_items(const Emitter *e, const Block *from, const Block *to)
+{
+    return !e && from == to;
+}
 
 /* local_arrays.c */
 void check_local_arrays(const Emitter *e);

@@ -132,7 +132,8 @@ static void outline_block(Outliner *o, const Expansion *x, const Block *block, u
     begin_piece(o, &x->pieces[block->index], depth, number_of(x, loop));
     o->piece->block.starts_loop = block->starts_loop;
     if (block->starts_loop) {
-        OutlineLoop added = {number_of(x, loop->parent), add_step(o, (Step){.kind = STEP_TRIP, .is_long = true})};
+        OutlineLoop added = {number_of(x, loop->parent),
+                             add_step(o, (Step){.kind = STEP_TRIP, .is_long = true})};
         VEC_PUSH(o->c, o->loops, added);
     }
     EACH_INSN (insn, block)
@@ -218,7 +219,8 @@ static Outline keep_outline(const Outliner *o)
 static bool rows_are_fixed(const Analysis *a)
 {
     for (uint32_t i = 0; i < a->heap_classes.count; i++)
-        if (a->heap_classes.items[i]->klass->element == TYPE_REF && a->heap_classes.items[i]->elements_written)
+        if (a->heap_classes.items[i]->klass->element == TYPE_REF &&
+            a->heap_classes.items[i]->elements_written)
             return false;
     return true;
 }

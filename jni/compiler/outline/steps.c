@@ -30,7 +30,8 @@ static StepId given_step(Outliner *o, GivenKind kind, uint32_t index, uint32_t d
     if (*known == 0) {
         VEC_PUSH(o->c, o->givens, ((Given){kind, index, depth}));
         *known = add_step(
-            o, (Step){.kind = STEP_GIVEN, .is_long = true, .is_uniform = true, .number = o->givens.count - 1});
+            o,
+            (Step){.kind = STEP_GIVEN, .is_long = true, .is_uniform = true, .number = o->givens.count - 1});
     }
     return *known;
 }

@@ -13,6 +13,9 @@ final class Native {
     /** Overrides the choice of when to merge items: wherever it is right, or never. */
     static native void chooseMerging(boolean always);
 
+    /** Builds the best program for each launch at once, however small the launch. */
+    static native void alwaysRebuild();
+
     /** Takes the value of {@code merapi.cache} before any build, and returns why that folder is unusable, or null. */
     static native String chooseDiskCache(byte[] setting);
 

@@ -4,6 +4,7 @@ import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
@@ -71,19 +72,24 @@ public final class OpenCl {
     private static final class Found {
         static final Discovery DISCOVERY = NativeLibrary.problem().map(Discovery::nothing).orElseGet(Found::search);
 
+        private static Optional<String> choice(String property, String... choices) {
+            Optional<String> value = Optional.ofNullable(System.getProperty(property));
+            if (value.isEmpty() || List.of(choices).contains(value.get())) {
+                return value;
+            }
+            System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
+                    "-D" + property + " can be " + String.join(" or ", choices) + ", not " + value.get());
+            return Optional.empty();
+        }
+
         private static Discovery search() {
             String cacheProblem = Native.chooseDiskCache(utf8(System.getProperty("merapi.cache", "")));
             if (cacheProblem != null) {
                 System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
                         "Programs are not cached in -Dmerapi.cache: " + cacheProblem);
             }
-            String merge = System.getProperty("merapi.merge", "");
-            if (merge.equals("always") || merge.equals("never")) {
-                Native.chooseMerging(merge.equals("always"));
-            } else if (!merge.isEmpty()) {
-                System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                        "-Dmerapi.merge is always or never, not " + merge);
-            }
+            choice("merapi.merge", "always", "never").ifPresent(when -> Native.chooseMerging(when.equals("always")));
+            choice("merapi.rebuild", "always").ifPresent(when -> Native.alwaysRebuild());
             String library = System.getProperty("merapi.opencl.library", "");
             DiscoveryBuilder found = new DiscoveryBuilder();
             return found.build(Native.discover(library.isEmpty() ? null : utf8(library),

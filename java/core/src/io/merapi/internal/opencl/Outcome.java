@@ -4,15 +4,23 @@ package io.merapi.internal.opencl;
 public sealed interface Outcome {
     /** It succeeded. Translation and build take no time when their results were cached. */
     record Ran(long translateNanos, long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos,
-            long bytesUploaded, long bytesDownloaded) implements Outcome {
+            long bytesUploaded, long bytesDownloaded, int checksKept, int mergedItems, int slices) implements Outcome {
         public static final Ran NOTHING = new Ran(0, 0, 0, 0, 0, 0, 0);
+
+        /** For what is no launch on a device. */
+        public Ran(long translateNanos, long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos,
+                long bytesUploaded, long bytesDownloaded) {
+            this(translateNanos, buildNanos, uploadNanos, kernelNanos, downloadNanos, bytesUploaded, bytesDownloaded,
+                    0, 0, 0);
+        }
 
         /** Returns the costs of both. */
         public Ran plus(Ran other) {
             return new Ran(translateNanos + other.translateNanos, buildNanos + other.buildNanos,
                     uploadNanos + other.uploadNanos, kernelNanos + other.kernelNanos,
                     downloadNanos + other.downloadNanos, bytesUploaded + other.bytesUploaded,
-                    bytesDownloaded + other.bytesDownloaded);
+                    bytesDownloaded + other.bytesDownloaded, checksKept + other.checksKept,
+                    Math.max(mergedItems, other.mergedItems), slices + other.slices);
         }
     }
 
