@@ -5,18 +5,21 @@
     <property name="bundle.archive" location="${build}/merapi-bundle.tar.xz"/>
     <property name="bundle.max.bytes" value="45000000"/>
 
-    <target name="bundle" depends="-java-tests, -c-tests, -bench"
+    <target name="bundle" depends="-java-tests, -c-tests, bench-build"
             description="Packs all that a host without a JDK needs: -Dbundle.jdk=HOME">
         <delete dir="${build}/bundle"/>
         <exec executable="${bundle.jdk}/bin/jlink" failonerror="true">
             <arg line="--add-modules java.desktop,java.logging,jdk.compiler,jdk.jshell,jdk.management,jdk.zipfs"/>
             <!-- Without it the test runner cannot ask the JVM for its signal handlers. -->
             <arg line="--add-modules jdk.jfr"/>
+            <!-- Aparapi needs it. -->
+            <arg line="--add-modules jdk.unsupported"/>
             <arg line="--no-header-files --no-man-pages --strip-native-debug-symbols exclude-debuginfo-files"/>
             <arg value="--output"/>
             <arg file="${bundle.dir}/runtime"/>
         </exec>
         <copy todir="${bundle.dir}/dist"><fileset dir="${dist}"/></copy>
+        <copy todir="${bundle.dir}/peers"><fileset dir="${build}/peers"/></copy>
         <copy todir="${bundle.dir}/c-tests"><fileset dir="${build}/c-tests"/></copy>
         <copy todir="${bundle.dir}/lib">
             <fileset refid="junit.jars"/>

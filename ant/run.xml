@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project name="run">
+<project name="run" xmlns:unless="ant:unless">
     <property name="args" value=""/>
     <property name="workloads" value=""/>
 
@@ -42,7 +42,24 @@
         </run-java>
     </target>
 
-    <target name="-bench" depends="-jars, -merapic">
+    <!-- The released Aparapi, without the native libraries of other platforms, which are most of its size. -->
+    <target name="-peers">
+        <uptodate property="peers.current" srcfile="tests/bench/pom.xml" targetfile="${build}/peers/aparapi-jni.jar"/>
+        <sequential unless:set="peers.current">
+            <exec executable="mvn" failonerror="true">
+                <arg line="-B -q -f tests/bench/pom.xml dependency:copy -Dmdep.overWriteReleases=true"/>
+                <arg value="-DoutputDirectory=${build}/peers-fetched"/>
+            </exec>
+            <delete dir="${build}/peers"/>
+            <copy todir="${build}/peers"><fileset dir="${build}/peers-fetched" excludes="aparapi-jni.jar"/></copy>
+            <zip destfile="${build}/peers/aparapi-jni.jar">
+                <zipfileset src="${build}/peers-fetched/aparapi-jni.jar"
+                            includes="com/** META-INF/** linux/*_${native.arch}.so"/>
+            </zip>
+        </sequential>
+    </target>
+
+    <target name="bench-build" depends="-jars, -aparapi-jars, -merapic, -peers" description="Builds the benchmark">
         <c compiler="${cc}" flags="${c.release}" objects="${build}/c/release" output="${build}/libmerapibench.so"
            link="-shared -Wl,-z,defs,-z,nodelete ${c.libraries}">
             <fileset refid="c.base"/>
@@ -50,21 +67,22 @@
             <fileset dir="tests/bench/c" includes="**/*.c"/>
         </c>
         <compile-java sourcepath="tests/bench/java" destdir="${build}/classes/bench"
-                      classpath="${toString:samples.classpath}">
-            <depends-on><file file="${build}/classes/samples.sources"/></depends-on>
+                      classpath="${toString:samples.classpath}:${dist}/merapi-aparapi.jar">
+            <depends-on><fileset dir="${build}/classes" includes="samples.sources aparapi.sources"/></depends-on>
         </compile-java>
         <jar destfile="${build}/merapi-bench.jar" basedir="${build}/classes/bench">
             <fileset dir="tests/bench/java" excludes="**/*.java"/>
         </jar>
     </target>
 
-    <target name="bench" depends="-bench" description="Times Merapi beside hand-written OpenCL: -Dworkloads=NAMES">
+    <target name="bench" depends="bench-build"
+            description="Times Merapi beside Aparapi, OpenCL by hand and streams: -Dargs='TABLE WORKLOAD OPTION'">
         <run-java classname="io.merapi.bench.Bench">
-            <classpath location="${build}/merapi-bench.jar"/>
-            <jvmarg value="-Xmx6g"/>
-            <sysproperty key="merapi.fallback" value="never"/>
+            <classpath path="${build}/merapi-bench.jar:${dist}/merapi-aparapi.jar"/>
             <sysproperty key="merapi.bench.library" file="${build}/libmerapibench.so"/>
-            <arg line="${workloads}"/>
+            <sysproperty key="merapi.bench.peers" file="${build}/peers"/>
+            <arg value="--charts=${build}"/>
+            <arg line="${args} ${workloads}"/>
         </run-java>
     </target>
 </project>

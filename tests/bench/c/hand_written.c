@@ -1,239 +1,320 @@
-/* The benchmark's peer: plain OpenCL calls at their best without slicing. Everything is set up before the
- * clock starts. Only finding the device is left to Merapi's runtime, in a context of its own. */
+/* The benchmark's peer: plain OpenCL calls at their best. The data lies in page-locked memory, and everything
+ * is set up before the clock starts. Only finding the device is left to Merapi's runtime. */
 #include "runtime/device.h"
 
 #include <jni.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum {
-    MAX_OPERANDS = 4,
-    MAX_ROWS = 4096,
-    SMALLEST_LOCKED = 1024 * 1024,
-    GOES_UP = 1,
-    COMES_DOWN = 2
+    MAX_OPERANDS = 5,
+    QUEUES = 3,
+    SLICES = 16,
+    PAGE = 4096
 };
 
-/* One buffer: a Java array, or the rows of a matrix one after another. Elements have 4 bytes. */
 typedef struct Operand {
-    jint moves;
-    size_t row_count;
-    size_t row_bytes;
-    jarray arrays[MAX_ROWS];
-    uint8_t *rows[MAX_ROWS]; /* pinned for the whole measurement */
-    cl_mem host_mem;
-    uint8_t *host; /* the one row, page-locked, or else pinned memory into which the rows are copied */
-    cl_mem mem;    /* NULL on a device that works on host_mem itself */
+    bool goes_up;
+    bool comes_down;
+    size_t bytes;
+    size_t stride; /* bytes for each index of the range's last dimension; 0 if it moves whole */
+    uint8_t *host;
+    cl_mem host_mem; /* keeps host locked */
+    cl_mem mem;
 } Operand;
 
 typedef struct Job {
-    const Device *device;
-    cl_command_queue queue;
     cl_program program;
     cl_kernel kernel;
-    size_t operand_count;
+    cl_uint operand_count;
     Operand operands[MAX_OPERANDS];
     size_t global[2];
     size_t group[2];
+    cl_uint dimensions;
+    jint steps;
 } Job;
 
-static Status open_device(const char *name, Job *job, Error *err)
+/* A process has one device and one job at a time. */
+static const Device *device;
+static cl_command_queue queues[QUEUES];
+static Job job;
+
+static void throw_unless_ok(JNIEnv *env, Status status, Error *err)
+{
+    if (status != STATUS_OK && !(*env)->ExceptionCheck(env)) {
+        jclass type = (*env)->FindClass(env, "java/lang/IllegalStateException");
+        if (type)
+            (*env)->ThrowNew(env, type, error_message(err));
+    }
+    error_clear(err);
+}
+
+static Status open_device(bool gpu, Error *err)
 {
     static Discovery *found;
-    if (!found)
-        TRY(discovery_run(NULL, &found, err));
-    for (size_t i = 0; i < found->device_count && !job->device; i++)
-        if (strcmp(found->devices[i].name, name) == 0)
-            job->device = &found->devices[i];
-    if (!job->device) {
-        fail(err, STATUS_NOT_FOUND, "no OpenCL device is called %s", name);
+    TRY(discovery_run(NULL, &found, err));
+    device = gpu ? found->first_gpu : found->first_cpu;
+    if (!device) {
+        fail(err, STATUS_NOT_FOUND, "there is no OpenCL %s", gpu ? "GPU" : "CPU");
         return STATUS_NOT_FOUND;
     }
-    TRY(device_open(job->device, err));
-    return device_create_queue(job->device, &job->queue, err);
+    TRY(device_open(device, err));
+    const DeviceState *state = device->state;
+    for (size_t i = 0; i < QUEUES; i++) {
+        cl_int code = CL_SUCCESS;
+        queues[i] = state->api->CreateCommandQueue(state->context, state->id, 0, &code);
+        TRY(device_check(device, code, "clCreateCommandQueue", err));
+    }
+    return STATUS_OK;
 }
 
-static Status build(Job *job, const char *source, Error *err)
+static void release_program(void)
 {
-    const DeviceState *state = job->device->state;
-    const char *options = job->device->exact_float_divide ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    if (job.kernel)
+        CL_CLEAN_UP(device, ReleaseKernel, job.kernel);
+    if (job.program)
+        CL_CLEAN_UP(device, ReleaseProgram, job.program);
+    job.kernel = NULL;
+    job.program = NULL;
+}
+
+static Status build(const char *source, bool exact, jint n, Error *err)
+{
+    const DeviceState *state = device->state;
+    const char *options = !exact                       ? "-cl-mad-enable"
+                          : device->exact_float_divide ? "-cl-fp32-correctly-rounded-divide-sqrt"
+                                                       : "";
+    release_program();
     cl_int code = CL_SUCCESS;
-    job->program = state->api->CreateProgramWithSource(state->context, 1, &source, NULL, &code);
-    TRY(device_check(job->device, code, "clCreateProgramWithSource", err));
-    TRY(CL_CALL(job->device, err, BuildProgram, job->program, 1, &state->id, options, NULL, NULL));
-    job->kernel = state->api->CreateKernel(job->program, "run", &code);
-    return device_check(job->device, code, "clCreateKernel", err);
+    job.program = state->api->CreateProgramWithSource(state->context, 1, &source, NULL, &code);
+    TRY(device_check(device, code, "clCreateProgramWithSource", err));
+    TRY(CL_CALL(device, err, BuildProgram, job.program, 1, &state->id, options, NULL, NULL));
+    job.kernel = state->api->CreateKernel(job.program, "run", &code);
+    TRY(device_check(device, code, "clCreateKernel", err));
+    return CL_CALL(device, err, SetKernelArg, job.kernel, job.operand_count, sizeof n, &n);
 }
 
-static size_t bytes_of(const Operand *operand)
+static Status create_buffer(cl_mem_flags flags, size_t bytes, uint8_t *host, cl_mem *mem, Error *err)
 {
-    return operand->row_count * operand->row_bytes;
+    cl_int code = CL_SUCCESS;
+    *mem = device->state->api->CreateBuffer(device->state->context, flags, bytes, host, &code);
+    return device_check(device, code, "clCreateBuffer", err);
 }
 
-static bool is_gathered(const Job *job, const Operand *operand)
+static Status add_operand(Operand wanted, Error *err)
 {
-    return operand->row_count > 1 ||
-           (!job->device->shares_host_memory && operand->row_bytes < SMALLEST_LOCKED);
+    if (job.operand_count == MAX_OPERANDS)
+        return fail(err, STATUS_INVALID, "there are more than %d operands", MAX_OPERANDS);
+    Operand *operand = &job.operands[job.operand_count++];
+    *operand = wanted;
+    operand->host = aligned_alloc(PAGE, (wanted.bytes + PAGE - 1) / PAGE * PAGE);
+    if (!operand->host)
+        return fail(err, STATUS_NO_MEMORY, "there is no memory for %zu bytes", wanted.bytes);
+    TRY(create_buffer(CL_MEM_USE_HOST_PTR, wanted.bytes, operand->host, &operand->host_mem, err));
+    /* NVIDIA locks the pages at the buffer's first use. */
+    TRY(CL_CALL(device, err, EnqueueWriteBuffer, queues[0], operand->host_mem, CL_TRUE, 0, wanted.bytes,
+                operand->host, 0, NULL, NULL));
+    return create_buffer(CL_MEM_READ_WRITE, wanted.bytes, NULL, &operand->mem, err);
 }
 
-static Status set_up_operand(const Job *job, Operand *operand, cl_uint index, Error *err)
+static Status finish(size_t queue_count, Error *err)
 {
-    const Device *device = job->device;
-    size_t bytes = bytes_of(operand);
-    if (is_gathered(job, operand)) {
-        TRY(device_create_buffer(device, CL_MEM_ALLOC_HOST_PTR, bytes, NULL, &operand->host_mem, err));
-        TRY(device_map(device, job->queue, operand->host_mem, CL_MAP_READ | CL_MAP_WRITE, bytes,
-                       &operand->host, err));
-    } else {
-        operand->host = operand->rows[0];
-        TRY(device_create_buffer(device, CL_MEM_USE_HOST_PTR, bytes, operand->host, &operand->host_mem, err));
-    }
-    if (!device->shares_host_memory)
-        TRY(device_create_buffer(device, CL_MEM_READ_WRITE, bytes, NULL, &operand->mem, err));
-    return CL_CALL(device, err, SetKernelArg, job->kernel, index, sizeof(cl_mem),
-                   operand->mem ? &operand->mem : &operand->host_mem);
+    for (size_t i = 0; i < queue_count; i++)
+        TRY(CL_CALL(device, err, Finish, queues[i]));
+    return STATUS_OK;
 }
 
-static Status launch(const Job *job, Error *err)
+static Status move(cl_command_queue queue, const Operand *operand, bool up, size_t from, size_t to,
+                   Error *err)
 {
-    const Operand *end = job->operands + job->operand_count;
-    for (const Operand *operand = job->operands; operand < end; operand++) {
-        if (!(operand->moves & GOES_UP))
-            continue;
-        for (size_t row = 0; is_gathered(job, operand) && row < operand->row_count; row++)
-            memcpy(operand->host + row * operand->row_bytes, operand->rows[row], operand->row_bytes);
-        if (operand->mem)
-            TRY(CL_CALL(job->device, err, EnqueueWriteBuffer, job->queue, operand->mem, CL_FALSE, 0,
-                        bytes_of(operand), operand->host, 0, NULL, NULL));
-    }
-    TRY(CL_CALL(job->device, err, EnqueueNDRangeKernel, job->queue, job->kernel, 2, NULL, job->global,
-                job->group, 0, NULL, NULL));
-    for (const Operand *operand = job->operands; operand < end; operand++) {
-        if (!(operand->moves & COMES_DOWN))
-            continue;
-        cl_mem mem = operand->mem ? operand->mem : operand->host_mem;
-        TRY(CL_CALL(job->device, err, EnqueueReadBuffer, job->queue, mem, CL_TRUE, 0, bytes_of(operand),
-                    operand->host, 0, NULL, NULL));
-        for (size_t row = 0; is_gathered(job, operand) && row < operand->row_count; row++)
-            memcpy(operand->rows[row], operand->host + row * operand->row_bytes, operand->row_bytes);
+    size_t bytes = (to < operand->bytes ? to : operand->bytes) - from;
+    uint8_t *host = operand->host + from;
+    if (up)
+        return CL_CALL(device, err, EnqueueWriteBuffer, queue, operand->mem, CL_FALSE, from, bytes, host, 0,
+                       NULL, NULL);
+    return CL_CALL(device, err, EnqueueReadBuffer, queue, operand->mem, CL_FALSE, from, bytes, host, 0, NULL,
+                   NULL);
+}
+
+static bool moves(const Operand *operand, bool up)
+{
+    return up ? operand->goes_up : operand->comes_down;
+}
+
+static Status move_whole(bool up, bool sliced_too, Error *err)
+{
+    for (const Operand *operand = job.operands; operand < job.operands + job.operand_count; operand++)
+        if (moves(operand, up) && (sliced_too || operand->stride == 0))
+            TRY(move(queues[0], operand, up, 0, operand->bytes, err));
+    return STATUS_OK;
+}
+
+static Status move_slice(cl_command_queue queue, bool up, size_t first, size_t end, Error *err)
+{
+    for (const Operand *operand = job.operands; operand < job.operands + job.operand_count; operand++)
+        if (moves(operand, up) && operand->stride != 0)
+            TRY(move(queue, operand, up, first * operand->stride, end * operand->stride, err));
+    return STATUS_OK;
+}
+
+/* The first two buffers change places in odd steps. */
+static Status set_buffers(jint step, bool on_host, Error *err)
+{
+    for (cl_uint i = 0; i < job.operand_count; i++) {
+        const Operand *operand = &job.operands[i < 2 && step % 2 == 1 ? 1 - i : i];
+        TRY(CL_CALL(device, err, SetKernelArg, job.kernel, i, sizeof(cl_mem),
+                    on_host ? &operand->host_mem : &operand->mem));
     }
     return STATUS_OK;
 }
 
-static Status time_launches(Job *job, jint n, jlong *nanoseconds, size_t count, Error *err)
+static Status enqueue_steps(bool on_host, bool wait_for_each, Error *err)
 {
-    for (cl_uint i = 0; i < job->operand_count; i++)
-        TRY(set_up_operand(job, &job->operands[i], i, err));
-    TRY(CL_CALL(job->device, err, SetKernelArg, job->kernel, (cl_uint)job->operand_count, sizeof n, &n));
-    for (size_t i = 0; i < count; i++) {
-        uint64_t began = os_nanoseconds();
-        TRY(launch(job, err));
-        nanoseconds[i] = (jlong)(os_nanoseconds() - began);
+    for (jint step = 0; step < job.steps; step++) {
+        TRY(set_buffers(step, on_host, err));
+        TRY(CL_CALL(device, err, EnqueueNDRangeKernel, queues[0], job.kernel, job.dimensions, NULL,
+                    job.global, job.group, 0, NULL, NULL));
+        if (wait_for_each)
+            TRY(finish(1, err));
     }
     return STATUS_OK;
 }
 
-static Status read_operand(JNIEnv *env, jobjectArray rows, Operand *operand, Error *err)
+static Status run_whole(Error *err)
 {
-    jsize count = (*env)->GetArrayLength(env, rows);
-    if (count > MAX_ROWS || (*env)->EnsureLocalCapacity(env, count) != JNI_OK)
-        return fail(err, STATUS_NO_MEMORY, "there is no room for %d rows", count);
-    operand->row_count = (size_t)count;
-    for (jsize row = 0; row < count; row++)
-        operand->arrays[row] = (*env)->GetObjectArrayElement(env, rows, row);
-    operand->row_bytes = sizeof(jint) * (size_t)(*env)->GetArrayLength(env, operand->arrays[0]);
-    return STATUS_OK;
+    bool on_host = device->shares_host_memory;
+    if (!on_host)
+        TRY(move_whole(true, true, err));
+    TRY(enqueue_steps(on_host, false, err));
+    if (!on_host)
+        TRY(move_whole(false, true, err));
+    return finish(1, err);
 }
 
-static Status pin_operands(JNIEnv *env, Job *job, jobjectArray operands, jintArray moves, Error *err)
+static Status run_sliced(Error *err)
 {
-    jsize count = (*env)->GetArrayLength(env, operands);
-    if (count > MAX_OPERANDS)
-        return fail(err, STATUS_INVALID, "%d operands are more than %d", count, MAX_OPERANDS);
-    job->operand_count = (size_t)count;
-    for (jsize i = 0; i < count; i++) {
-        (*env)->GetIntArrayRegion(env, moves, i, 1, &job->operands[i].moves);
-        TRY(read_operand(env, (*env)->GetObjectArrayElement(env, operands, i), &job->operands[i], err));
+    size_t last = job.dimensions - 1;
+    size_t length = (job.global[last] / job.group[last] + SLICES - 1) / SLICES * job.group[last];
+    TRY(set_buffers(0, false, err));
+    TRY(move_whole(true, false, err));
+    TRY(finish(1, err));
+    for (size_t first = 0; first < job.global[last]; first += length) {
+        cl_command_queue queue = queues[first / length % QUEUES];
+        size_t offset[2] = {0, 0};
+        size_t items[2] = {job.global[0], job.global[1]};
+        offset[last] = first;
+        items[last] = job.global[last] - first < length ? job.global[last] - first : length;
+        TRY(move_slice(queue, true, first, first + items[last], err));
+        TRY(CL_CALL(device, err, EnqueueNDRangeKernel, queue, job.kernel, job.dimensions, offset, items,
+                    job.group, 0, NULL, NULL));
+        TRY(move_slice(queue, false, first, first + items[last], err));
+        TRY(CL_CALL(device, err, Flush, queue));
     }
-    for (Operand *operand = job->operands; operand < job->operands + count; operand++) {
-        for (size_t row = 0; row < operand->row_count; row++) {
-            operand->rows[row] = (*env)->GetPrimitiveArrayCritical(env, operand->arrays[row], NULL);
-            if (!operand->rows[row])
-                return fail(err, STATUS_NO_MEMORY, "cannot pin an array");
-        }
-    }
-    return STATUS_OK;
+    TRY(finish(QUEUES, err));
+    TRY(move_whole(false, false, err));
+    return finish(1, err);
 }
 
-static void release_operand(JNIEnv *env, const Job *job, const Operand *operand)
+/* Outputs go up too, so that none is left from an earlier run. */
+static Status move_all(bool up, Error *err)
 {
-    if (operand->host && is_gathered(job, operand))
-        CL_CLEAN_UP(job->device, EnqueueUnmapMemObject, job->queue, operand->host_mem, operand->host, 0, NULL,
-                    NULL);
-    CL_CLEAN_UP(job->device, Finish, job->queue);
-    if (operand->mem)
-        CL_CLEAN_UP(job->device, ReleaseMemObject, operand->mem);
-    if (operand->host_mem)
-        CL_CLEAN_UP(job->device, ReleaseMemObject, operand->host_mem);
-    for (size_t row = 0; row < operand->row_count && operand->rows[row]; row++)
-        (*env)->ReleasePrimitiveArrayCritical(env, operand->arrays[row], operand->rows[row], 0);
+    for (const Operand *operand = job.operands; operand < job.operands + job.operand_count; operand++)
+        if (up || operand->comes_down)
+            TRY(move(queues[0], operand, up, 0, operand->bytes, err));
+    return finish(1, err);
 }
 
-static void release_job(JNIEnv *env, const Job *job)
-{
-    for (size_t i = 0; i < job->operand_count; i++)
-        release_operand(env, job, &job->operands[i]);
-    if (job->kernel)
-        CL_CLEAN_UP(job->device, ReleaseKernel, job->kernel);
-    if (job->program)
-        CL_CLEAN_UP(job->device, ReleaseProgram, job->program);
-    if (job->queue)
-        CL_CLEAN_UP(job->device, ReleaseCommandQueue, job->queue);
-}
+#define NATIVE(type, name) JNIEXPORT type JNICALL Java_io_merapi_bench_worker_HandWritten_##name
 
-/* Where JNI fails, its own exception says why. */
-static Status prepare(JNIEnv *env, Job *job, jstring device, jstring source, jintArray shape, Error *err)
-{
-    jint sizes[4];
-    (*env)->GetIntArrayRegion(env, shape, 0, 4, sizes);
-    for (size_t d = 0; d < 2; d++) {
-        job->group[d] = (size_t)sizes[2 + d];
-        job->global[d] = ((size_t)sizes[d] + job->group[d] - 1) / job->group[d] * job->group[d];
-    }
-    const char *name = (*env)->GetStringUTFChars(env, device, NULL);
-    if (!name)
-        return STATUS_NO_MEMORY;
-    Status status = open_device(name, job, err);
-    (*env)->ReleaseStringUTFChars(env, device, name);
-    TRY(status);
-    const char *text = (*env)->GetStringUTFChars(env, source, NULL);
-    if (!text)
-        return STATUS_NO_MEMORY;
-    status = build(job, text, err);
-    (*env)->ReleaseStringUTFChars(env, source, text);
-    return status;
-}
-
-/* Returns why it failed, or null. */
-JNIEXPORT jstring JNICALL Java_io_merapi_bench_HandWritten_00024Library_launch(
-    JNIEnv *env, jclass owner, jstring device, jstring source, jintArray shape, jint n, jobjectArray operands,
-    jintArray moves, jlongArray nanoseconds)
+NATIVE(jstring, openDevice)(JNIEnv *env, jclass owner, jboolean gpu)
 {
     (void)owner;
-    size_t count = (size_t)(*env)->GetArrayLength(env, nanoseconds);
-    jlong *times = (*env)->GetLongArrayElements(env, nanoseconds, NULL);
-    if (!times)
-        return NULL; /* OutOfMemoryError is pending */
     Error err = {0};
-    Job job = {0};
-    Status status = prepare(env, &job, device, source, shape, &err);
-    if (status == STATUS_OK)
-        status = pin_operands(env, &job, operands, moves, &err);
-    if (status == STATUS_OK)
-        status = time_launches(&job, n, times, count, &err);
-    release_job(env, &job);
-    (*env)->ReleaseLongArrayElements(env, nanoseconds, times, 0);
-    bool must_explain = status != STATUS_OK && !(*env)->ExceptionCheck(env);
-    jstring why = must_explain ? (*env)->NewStringUTF(env, error_message(&err)) : NULL;
-    error_clear(&err);
-    return why;
+    Status status = open_device(gpu, &err);
+    throw_unless_ok(env, status, &err);
+    return status == STATUS_OK ? (*env)->NewStringUTF(env, device->name) : NULL;
+}
+
+NATIVE(void, beginJob)
+(JNIEnv *env, jclass owner, jint width, jint height, jint group_width, jint group_height, jint steps)
+{
+    (void)env;
+    (void)owner;
+    job = (Job){.global = {(size_t)width, (size_t)height},
+                .group = {(size_t)group_width, (size_t)group_height},
+                .dimensions = height == 1 ? 1 : 2,
+                .steps = steps};
+    for (size_t d = 0; d < 2; d++)
+        job.global[d] = (job.global[d] + job.group[d] - 1) / job.group[d] * job.group[d];
+}
+
+/* Returns a view of its page-locked memory, which lasts until the job ends. */
+NATIVE(jobject, addOperand)
+(JNIEnv *env, jclass owner, jlong bytes, jlong stride, jboolean goes_up, jboolean comes_down)
+{
+    (void)owner;
+    Error err = {0};
+    Operand wanted = {
+        .goes_up = goes_up, .comes_down = comes_down, .bytes = (size_t)bytes, .stride = (size_t)stride};
+    Status status = add_operand(wanted, &err);
+    throw_unless_ok(env, status, &err);
+    if (status != STATUS_OK)
+        return NULL;
+    return (*env)->NewDirectByteBuffer(env, job.operands[job.operand_count - 1].host, bytes);
+}
+
+NATIVE(void, build)(JNIEnv *env, jclass owner, jstring source, jboolean exact, jint n)
+{
+    (void)owner;
+    const char *text = (*env)->GetStringUTFChars(env, source, NULL);
+    if (!text)
+        return; /* OutOfMemoryError is pending */
+    Error err = {0};
+    Status status = build(text, exact, n, &err);
+    (*env)->ReleaseStringUTFChars(env, source, text);
+    throw_unless_ok(env, status, &err);
+}
+
+NATIVE(void, runWhole)(JNIEnv *env, jclass owner)
+{
+    (void)owner;
+    Error err = {0};
+    throw_unless_ok(env, run_whole(&err), &err);
+}
+
+NATIVE(void, runSliced)(JNIEnv *env, jclass owner)
+{
+    (void)owner;
+    Error err = {0};
+    throw_unless_ok(env, run_sliced(&err), &err);
+}
+
+NATIVE(void, runResident)(JNIEnv *env, jclass owner)
+{
+    (void)owner;
+    Error err = {0};
+    throw_unless_ok(env, enqueue_steps(false, true, &err), &err);
+}
+
+NATIVE(void, moveAll)(JNIEnv *env, jclass owner, jboolean up)
+{
+    (void)owner;
+    Error err = {0};
+    throw_unless_ok(env, move_all(up, &err), &err);
+}
+
+NATIVE(void, endJob)(JNIEnv *env, jclass owner)
+{
+    (void)env;
+    (void)owner;
+    for (size_t i = 0; i < QUEUES; i++)
+        CL_CLEAN_UP(device, Finish, queues[i]);
+    release_program();
+    for (const Operand *operand = job.operands; operand < job.operands + job.operand_count; operand++) {
+        if (operand->mem)
+            CL_CLEAN_UP(device, ReleaseMemObject, operand->mem);
+        if (operand->host_mem)
+            CL_CLEAN_UP(device, ReleaseMemObject, operand->host_mem);
+        free(operand->host);
+    }
+    job = (Job){0};
 }

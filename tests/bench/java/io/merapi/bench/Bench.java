@@ -1,83 +1,111 @@
 package io.merapi.bench;
 
 import io.merapi.Device;
-import io.merapi.DeviceException;
-import io.merapi.bench.Workload.Row;
-import java.util.LinkedHashMap;
+import io.merapi.bench.compiler.CompilerTable;
+import io.merapi.bench.worker.Worker;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 
-/** Times Merapi beside its peers on the best device, checks every result, and prints a Markdown table. */
+/** Times Merapi beside its peers, checks every result, and prints Markdown tables. Other JVMs do the measuring. */
 public final class Bench {
-    private Bench() {
+    private static final String PRIMITIVES = "io.merapi.bench.primitives.Primitives";
+    /** A program prints a whole table, so it gets that many deadlines of a single step. */
+    private static final int PROGRAM_DEADLINES = 10;
+
+    private final Options options;
+    private final Jvms jvms;
+
+    private Bench(Options options, Jvms jvms) {
+        this.options = options;
+        this.jvms = jvms;
     }
 
-    /** A CPU device gets sizes that it can finish. */
-    private static Map<String, Supplier<Workload>> workloads(boolean gpu) {
-        Map<String, Supplier<Workload>> all = new LinkedHashMap<>();
-        all.put("second-instance", SecondInstance::new); // first, so that it meets a cold JVM
-        all.put("saxpy-1k", () -> new Saxpy(1024, gpu ? 20_001 : 4001));
-        all.put("saxpy", () -> new Saxpy(gpu ? 64 << 20 : 4 << 20, 21));
-        all.put("matmul", () -> new Matmul(gpu ? 4096 : 256, 9));
-        all.put("nbody", () -> new Nbody(gpu ? 131_072 : 4096, 9));
-        all.put("mandelbrot", () -> new Mandelbrot(gpu ? 8192 : 512, 9));
-        all.put("mandelbrot-odd", () -> new Mandelbrot(gpu ? 8191 : 511, 9));
-        all.put("rows", () -> new Rows(gpu ? 4096 : 1024, 9));
-        all.put("raytracer", () -> gpu ? new RayTracing(1920, 1080, 16, 9) : new RayTracing(320, 180, 2, 9));
-        all.put("translate", () -> new Translation(3, 41));
-        all.put("translate-5k", () -> new Translation(300, 5));
-        all.put("translate-50k", () -> new TranslationGrowth(3000, 5));
-        return all;
-    }
-
-    /** Runs the workloads named, or all. Exits with 1 if one failed, and with 2 if none could start. */
-    public static void main(String[] arguments) {
-        Device device = Device.best();
-        Map<String, Supplier<Workload>> workloads = workloads(device.type() == Device.Type.GPU);
-        List<String> names = arguments.length == 0 ? List.copyOf(workloads.keySet()) : List.of(arguments);
-        if (!workloads.keySet().containsAll(names)) {
-            refuse("the workloads are " + String.join(", ", workloads.keySet()));
+    /** Exits with 1 if a result is wrong or missing, and with 2 for bad arguments. */
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Options options;
+        try {
+            options = new Options(arguments);
+        } catch (IllegalArgumentException e) {
+            System.err.println("bench: " + e.getMessage() + "\n" + Options.usage());
+            System.exit(2);
+            return;
         }
-        if (!device.isOpenCl()) {
-            refuse("it needs an OpenCL device; cltest says what is missing");
-        }
-        System.out.printf("%s, %d host threads, JDK %s%n%n", device.name(),
-                Runtime.getRuntime().availableProcessors(), Runtime.version());
-        printLine("Workload", "Size", "First, ms", "Merapi, ms", "Kernel, ms", "Peer, ms", "Ratio", "Peer");
-        printLine("---", "--:", "--:", "--:", "--:", "--:", "--:", "---");
-        boolean allRight = true;
-        for (String name : names) {
-            allRight &= run(name, workloads.get(name), device);
+        boolean allRight;
+        try (Jvms jvms = new Jvms(options)) {
+            allRight = new Bench(options, jvms).run();
         }
         System.exit(allRight ? 0 : 1);
     }
 
-    private static void refuse(String why) {
-        System.err.println("bench: " + why);
-        System.exit(2);
+    /** The device is gpu, cpu or threads. */
+    static String deviceName(String device) {
+        return device.equals(Worker.THREADS) ? device : find(device).orElseThrow().name().strip();
     }
 
-    private static boolean run(String name, Supplier<Workload> maker, Device device) {
-        try {
-            Workload workload = maker.get();
-            System.gc(); // so that no collection left over from the set-up falls into the measurement
-            Row row = workload.measure(device);
-            printLine(name, row.size(), figure(row.firstMs()), figure(row.merapiMs()), figure(row.kernelMs()),
-                    figure(row.peerMs()), figure(row.merapiMs() / row.peerMs()), row.peer());
-            return true;
-        } catch (IllegalStateException | DeviceException e) {
-            System.out.println(name + " FAILED: " + e.getMessage());
-            return false;
+    private static Optional<Device> find(String device) {
+        return device.equals("gpu") ? Device.firstGPU() : Device.firstCPU();
+    }
+
+    private String openClDevice() {
+        return !options.device.isEmpty() ? options.device : Device.firstGPU().isPresent() ? "gpu" : "cpu";
+    }
+
+    private boolean run() throws IOException, InterruptedException {
+        List<String> tables = new ArrayList<>(options.tables);
+        boolean everything = tables.isEmpty() && options.cases.isEmpty() && options.compilerRows.isEmpty();
+        if (everything) {
+            tables.addAll(Options.TABLES);
+            tables.removeIf(table -> (table.equals("gpu") || table.equals("cpu")) && find(table).isEmpty());
+        } else if (tables.isEmpty() && !options.cases.isEmpty()) {
+            tables.add(openClDevice());
         }
+        if (!options.compilerRows.isEmpty() && !tables.contains("compiler")) {
+            tables.add("compiler");
+        }
+        boolean allRight = true;
+        for (String table : tables) {
+            allRight &= run(table);
+            if (everything && table.equals(Worker.THREADS) && options.cores == 0
+                    && Runtime.getRuntime().availableProcessors() > 2) {
+                allRight &= new SpeedTable(options, jvms, table, 2).run();
+            }
+        }
+        return allRight;
     }
 
-    private static String figure(double value) {
-        return Double.isNaN(value) ? "" : String.format(Locale.ROOT, value < 100 ? "%.3g" : "%.0f", value);
+    private boolean run(String table) throws IOException, InterruptedException {
+        if (!table.equals(Worker.THREADS)) {
+            String device = table.equals("cpu") || table.equals("gpu") && options.device.isEmpty() ? table
+                    : openClDevice();
+            if (find(device).isEmpty()) {
+                System.err.println("bench: the table " + table + " needs an OpenCL " + device
+                        + "; cltest says what there is");
+                return false;
+            }
+        }
+        return switch (table) {
+            case "memory" -> new MemoryTable(options, jvms, openClDevice()).run();
+            case "stall" -> new StallTable(options, jvms, openClDevice()).run();
+            case "compiler" -> runProgram(CompilerTable.class.getName(), options.compilerRows);
+            case "primitives" -> runProgram(PRIMITIVES, options.primitiveRows);
+            default -> new SpeedTable(options, jvms, table, options.cores).run();
+        };
     }
 
-    private static void printLine(String... cells) {
-        System.out.printf("| %-15s | %11s | %9s | %10s | %10s | %8s | %5s | %-14s |%n", (Object[]) cells);
+    /** Its arguments are the divisor and the rows. It prints its own tables. */
+    private boolean runProgram(String mainClass, List<String> rows) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(mainClass, Integer.toString(options.divisor)));
+        command.addAll(rows);
+        Process process = jvms.program(command).inheritIO().start();
+        long seconds = (long) PROGRAM_DEADLINES * options.deadlineSeconds;
+        if (!process.waitFor(seconds, TimeUnit.SECONDS)) {
+            System.err.println("bench: " + mainClass + " did not end in " + seconds + " s");
+            process.destroyForcibly();
+        }
+        System.out.println();
+        return process.waitFor() == 0;
     }
 }

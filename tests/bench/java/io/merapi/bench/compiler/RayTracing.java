@@ -1,4 +1,4 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import io.merapi.Device;
 import io.merapi.Range;
@@ -7,7 +7,7 @@ import io.merapi.samples.raytracer.Tracer;
 import java.util.Arrays;
 
 /** What objects cost: the sample's tracer beside the same tracer flattened by hand, both run by Merapi. */
-record RayTracing(int width, int height, int samples, int launches) implements Workload {
+record RayTracing(int width, int height, int samples, int launches) implements Cost {
     @Override
     public Row measure(Device device) {
         Scene scene = Scene.courtyard();

@@ -1,9 +1,9 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import io.merapi.Device;
 
-/** One row of the benchmark. To add one, implement this and list it in {@link Bench}. */
-interface Workload {
+/** One row of the compiler table. */
+interface Cost {
     /** Times and checks it, and throws IllegalStateException if a result is wrong or came from another device. */
     Row measure(Device device);
 

@@ -1,4 +1,4 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import io.merapi.Device;
 import java.io.IOException;
@@ -8,7 +8,7 @@ import java.net.URISyntaxException;
  * The time that merapic takes for a generated kernel, beside one of a tenth the size. Neither is run, since a driver
  * needs minutes to build the larger.
  */
-record TranslationGrowth(int methods, int rounds) implements Workload {
+record TranslationGrowth(int methods, int rounds) implements Cost {
     @Override
     public Row measure(Device device) {
         try (GeneratedKernel large = new GeneratedKernel(methods);

@@ -1,4 +1,4 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import static io.merapi.samples.raytracer.Shape.MISS;
 import static io.merapi.samples.raytracer.Tracer.CLEARANCE;

@@ -1,4 +1,4 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import io.merapi.Device;
 import io.merapi.Execution;
@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * The time to translate a generated kernel, without the driver's build, and the size of its OpenCL C. Each round loads
  * the class anew, so that no plan is cached.
  */
-record Translation(int methods, int rounds) implements Workload {
+record Translation(int methods, int rounds) implements Cost {
     @Override
     public Row measure(Device device) {
         try (GeneratedKernel generated = new GeneratedKernel(methods)) {

@@ -1,21 +1,11 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
-import java.util.SplittableRandom;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
-/** Inputs, and the checking of outputs. */
+/** The checking of outputs. */
 final class Data {
     private Data() {
-    }
-
-    static float[] random(int length, long seed) {
-        SplittableRandom random = new SplittableRandom(seed);
-        float[] values = new float[length];
-        for (int i = 0; i < length; i++) {
-            values[i] = random.nextFloat();
-        }
-        return values;
     }
 
     static void inParallel(int count, IntConsumer body) {

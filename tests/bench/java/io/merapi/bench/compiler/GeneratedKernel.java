@@ -1,4 +1,4 @@
-package io.merapi.bench;
+package io.merapi.bench.compiler;
 
 import io.merapi.Kernel;
 import java.io.IOException;

@@ -1,0 +1,17 @@
+package io.merapi.bench;
+
+/** Who runs a workload. Each has a JVM of its own. */
+enum Peer {
+    MERAPI("Merapi"),
+    /** Reports the kernel's time where arrays cannot stay on the device. It is chosen with Merapi. */
+    UNSLICED_MERAPI("Merapi without slices"),
+    APARAPI("Aparapi"),
+    HAND("OpenCL by hand"),
+    STREAM("the stream");
+
+    final String title;
+
+    Peer(String title) {
+        this.title = title;
+    }
+}

@@ -1,0 +1,68 @@
+package io.merapi.bench.worker;
+
+import com.aparapi.Range;
+import io.merapi.bench.workloads.Grid;
+import io.merapi.bench.workloads.Spinner;
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+
+/** A thread that allocates all the time, and its longest wait while another runs a long kernel. */
+final class Stall extends Thread {
+    private volatile boolean stopped;
+    private volatile byte[] garbage;
+    private long worstNanos;
+
+    /** Returns the milliseconds of the launch and of the worst stall, and the collections meanwhile. */
+    static String measure(KernelRunner runner, int length, double seconds) throws InterruptedException {
+        Spinner spinner = new Spinner(length);
+        runner.place(spinner);
+        Range range = runner.rangeOf(new Grid(length, 1, 256, 1, Grid.Groups.FREE));
+        for (int i = 0; i < 4; i++) {
+            launch(spinner, range, 1);
+        }
+        double fixed = launch(spinner, range, 1);
+        int turns = 1;
+        double spinning = 0;
+        while (spinning < Math.max(seconds / 20, fixed)) {
+            turns *= 2;
+            spinning = launch(spinner, range, turns) - fixed;
+        }
+        launch(spinner, range, 1); // the worst case: the long launch follows a brief one
+
+        Stall allocator = new Stall();
+        allocator.setDaemon(true);
+        allocator.start();
+        Thread.sleep(100);
+        long collections = collections();
+        double took = launch(spinner, range, (int) Math.ceil(turns * seconds / spinning));
+        collections = collections() - collections;
+        allocator.stopped = true;
+        allocator.join();
+        runner.requireRanHere(spinner);
+        spinner.check();
+        return took * 1e3 + " " + allocator.worstNanos / 1e6 + " " + collections;
+    }
+
+    private static double launch(Spinner spinner, Range range, int turns) {
+        spinner.setTurns(turns);
+        long began = System.nanoTime();
+        spinner.execute(range);
+        return (System.nanoTime() - began) / 1e9;
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(GarbageCollectorMXBean::getCollectionCount).sum();
+    }
+
+    @Override
+    public void run() {
+        long last = System.nanoTime();
+        while (!stopped) {
+            garbage = new byte[4096];
+            long now = System.nanoTime();
+            worstNanos = Math.max(worstNanos, now - last);
+            last = now;
+        }
+    }
+}

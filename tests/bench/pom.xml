@@ -1,0 +1,39 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Only fetches the released Aparapi for the benchmark. Its Scala library is not needed to run it. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+    <modelVersion>4.0.0</modelVersion>
+    <groupId>io.merapi</groupId>
+    <artifactId>bench-peers</artifactId>
+    <version>1</version>
+    <packaging>pom</packaging>
+    <build>
+        <plugins>
+            <plugin>
+                <artifactId>maven-dependency-plugin</artifactId>
+                <version>3.6.1</version>
+                <configuration>
+                    <artifactItems>
+                        <artifactItem>
+                            <groupId>com.aparapi</groupId>
+                            <artifactId>aparapi</artifactId>
+                            <version>3.0.2</version>
+                            <destFileName>aparapi.jar</destFileName>
+                        </artifactItem>
+                        <artifactItem>
+                            <groupId>com.aparapi</groupId>
+                            <artifactId>aparapi-jni</artifactId>
+                            <version>1.4.3</version>
+                            <destFileName>aparapi-jni.jar</destFileName>
+                        </artifactItem>
+                        <artifactItem>
+                            <groupId>org.apache.bcel</groupId>
+                            <artifactId>bcel</artifactId>
+                            <version>6.5.0</version>
+                            <destFileName>bcel.jar</destFileName>
+                        </artifactItem>
+                    </artifactItems>
+                </configuration>
+            </plugin>
+        </plugins>
+    </build>
+</project>
