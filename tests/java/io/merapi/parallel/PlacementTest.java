@@ -9,10 +9,12 @@ import io.merapi.Device;
 import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Parallel;
+import io.merapi.ParallelRunner;
 import io.merapi.Resident;
 import io.merapi.api.ChildJvm;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -41,6 +43,19 @@ class PlacementTest {
     void whatATermThrowsIsThrown() {
         int[] divisors = {1, 2, 0, 4};
         assertThrows(ArithmeticException.class, () -> Parallel.filter(4, i -> 8 / divisors[i] > 2));
+    }
+
+    @Test
+    void anInterruptEndsAReduction() {
+        ParallelRunner here = Parallel.on(Device.sequential());
+        try {
+            assertThrows(CancellationException.class, () -> here.count(1 << 30, i -> {
+                Thread.currentThread().interrupt();
+                return true;
+            }));
+        } finally {
+            assertTrue(Thread.interrupted());
+        }
     }
 
     @Test

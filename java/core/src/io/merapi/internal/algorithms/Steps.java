@@ -4,6 +4,7 @@ import io.merapi.Device;
 import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Range;
+import io.merapi.internal.Control;
 import io.merapi.internal.Engine;
 import io.merapi.internal.Entry;
 import io.merapi.internal.Job;
@@ -27,29 +28,39 @@ final class Steps {
 
     private final Device device;
     private final Class<?> subject;
+    /** Null if the algorithm runs to its end. */
+    private final Control control;
     private final boolean tiled;
     private Workspace workspace;
     /** Whether the algorithm can start again from the Java heap, whatever the device has lost. */
     private boolean hostHasStart;
     private Outcome.Ran costs = Outcome.Ran.NOTHING;
 
-    private Steps(Device device, Class<?> subject) {
+    private Steps(Device device, Class<?> subject, Control control) {
+        this.control = control;
         this.device = device;
         this.subject = subject;
         tiled = wantsTiles(device) && device.isOpenCl();
     }
 
-    /** Runs an algorithm. Messages name the subject, and translations last as long as it does. */
+    /**
+     * Runs an algorithm that works in place. An interrupt does not end it, since half a launch would lose elements.
+     * Messages name the subject, and translations last as long as it does.
+     */
     static Execution execute(Device device, Class<?> subject, Consumer<Steps> algorithm) {
-        Entry named = Entry.of(new Nothing(), subject);
-        return Engine.execute(named, device, chosen -> new Steps(chosen, subject).attempt(algorithm));
+        return run(device, subject, null, algorithm);
     }
 
-    /** As {@link #execute}, for an algorithm with a result. */
+    /** Runs an algorithm that only has a result, unless the thread is interrupted. */
     static <T> T compute(Device device, Class<?> subject, Function<Steps, T> algorithm) {
         Result<T> result = new Result<>();
-        execute(device, subject, steps -> result.value = algorithm.apply(steps));
+        run(device, subject, new Control(null, null), steps -> result.value = algorithm.apply(steps));
         return result.value;
+    }
+
+    private static Execution run(Device device, Class<?> subject, Control control, Consumer<Steps> algorithm) {
+        Entry named = Entry.of(new Nothing(), subject);
+        return Engine.execute(named, device, chosen -> new Steps(chosen, subject, control).attempt(algorithm));
     }
 
     boolean isTiled() {
@@ -81,7 +92,8 @@ final class Steps {
     }
 
     void launch(Runnable kernel, Range range) {
-        Outcome outcome = Engine.attempt(Job.of(Entry.of(kernel, subject), range), device);
+        Job job = Job.of(Entry.of(kernel, subject), range);
+        Outcome outcome = Engine.attempt(control == null ? job : job.withControl(control), device);
         if (!(outcome instanceof Outcome.Ran ran)) {
             throw new Stopped(outcome);
         }
