@@ -14,13 +14,15 @@ enum {
     /* The slots run empty in each pause, which makes it that much longer. */
     STAGED_PAUSE_FACTOR = 16,
     MOST_OVERLAPPED_SLICES = 64,
-    /* Slices that run one after another each leave the device part empty at their end, so they need more. */
+    /* Slices that run one after another each leave the device part empty at their end, so they need more. A
+     * GPU's compute unit runs several groups at once, and a processor one. */
     GROUPS_PER_UNIT_IF_CONCURRENT = 4,
-    GROUPS_PER_UNIT_IF_SERIAL = 16,
+    GROUPS_PER_UNIT_IF_SERIAL = 64,
+    GROUPS_PER_PROCESSOR_IF_SERIAL = 16,
     /* A pin this long is like one more pause of the collector's own. */
     BRIEF_NS = 25 * 1000 * 1000,
     /* Well below that, since some slices take longer than others. */
-    SLICE_NS = 10 * 1000 * 1000,
+    PINNED_SLICE_NS = 10 * 1000 * 1000,
     FIRST_WATCHED_SLICES = 32,
     MOST_WATCHED_SLICES = 256,
     /* A copy at 4 bytes a nanosecond then costs 3% of the kernel's time. */
@@ -64,6 +66,13 @@ static uint32_t most_that_fill_the_device(const Flight *flight, uint32_t groups_
     return count < most ? larger((uint32_t)count, 1) : most;
 }
 
+static uint32_t most_serial_slices(const Flight *flight)
+{
+    bool is_cpu = flight->device->type == DEVICE_CPU;
+    return most_that_fill_the_device(flight,
+                                     is_cpu ? GROUPS_PER_PROCESSOR_IF_SERIAL : GROUPS_PER_UNIT_IF_SERIAL);
+}
+
 static bool has_footprints(const Flight *flight, const Transfer *transfer)
 {
     return flight->launch->reach && transfer->arg->kind == LAUNCH_ARRAY && !transfer->arg->kept &&
@@ -99,7 +108,7 @@ static uint32_t count_for_watcher(const Flight *flight, Pace pace)
     if (!flight->launch->watcher || (pace.certainty != PACE_UNKNOWN && pace.pass_ns < BRIEF_NS))
         return 1;
     return pace.certainty == PACE_UNKNOWN ? FIRST_WATCHED_SLICES
-                                          : at_most(pace.pass_ns / SLICE_NS, MOST_WATCHED_SLICES);
+                                          : at_most(pace.pass_ns / BRIEF_NS, MOST_WATCHED_SLICES);
 }
 
 static uint32_t count_for_brief_pins(const Flight *flight, Pace pace)
@@ -111,8 +120,7 @@ static uint32_t count_for_brief_pins(const Flight *flight, Pace pace)
         pace.pass_ns / NEGLIGIBLE_COPY_NS_PER_BYTE * (uint64_t)launch_pass_count(flight->launch);
     if (route_bytes_awaiting_brief_pins(flight) <= negligible)
         return 1;
-    uint32_t count =
-        at_most(pace.pass_ns / SLICE_NS + 1, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_SERIAL));
+    uint32_t count = at_most(pace.pass_ns / PINNED_SLICE_NS + 1, most_serial_slices(flight));
     return pace.pass_ns / count < BRIEF_NS ? count : 1;
 }
 
@@ -163,7 +171,7 @@ static Status cut_where_it_pays(Flight *flight, uint32_t for_overlap, Pace pace,
     uint32_t for_time = larger(count_for_watcher(flight, pace), count_for_brief_pins(flight, pace));
     if (for_overlap == 1 && for_time == 1)
         return STATUS_OK;
-    uint32_t most_serial = most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_SERIAL);
+    uint32_t most_serial = most_serial_slices(flight);
     for_time = at_most(for_time, most_serial);
     for_overlap = at_most(for_overlap, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_CONCURRENT));
     TRY(cut(flight, larger(for_time, for_overlap), err));

@@ -276,7 +276,7 @@ static void a_stop_brings_home_exactly_the_slices_that_ran(void **state)
 static void run_slowly(size_t items)
 {
     enum {
-        NS_PER_ITEM = 300
+        NS_PER_ITEM = 700
     };
     assert_int_equal(nanosleep(&(struct timespec){.tv_nsec = (long)items * NS_PER_ITEM}, NULL), 0);
 }

@@ -51,7 +51,8 @@ class TransferTest {
     @CsvSource({"G1, auto", "G1, staged", "G1, in-place", "G1, shared", "Parallel, in-place", "Serial, in-place",
         "Z, in-place", "Shenandoah, in-place"})
     void arraysSurviveTheCollector(String collector, String way) throws IOException, InterruptedException {
-        checkWays(jvm(collector, way), collector, way);
+        String slices = "auto".equals(way) || "Serial".equals(collector) ? "auto" : "5";
+        checkWays(jvm(collector, way).option("-Dmerapi.slices=" + slices), collector, way);
     }
 
     @ParameterizedTest
