@@ -42,7 +42,7 @@ public final class RandomKernels {
             "slices=3 transfer=staged merge=always",
             "slices=2 transfer=staged memory.limit=2048",
             "slices=7 transfer=in-place",
-            "slices=1 transfer=staged merge=always",
+            "transfer=staged merge=always",
             "slices=4 transfer=shared merge=always",
             "slices=16 transfer=staged",
             "transfer=in-place memory.limit=4096 merge=always",

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -17,12 +18,14 @@ final class Arguments {
     enum Rows { EVEN, RAGGED, SOME_NULL, LAST_SHORT }
 
     final Range range;
-    final Map<String, Number> scalars = new LinkedHashMap<>();
+    final Map<String, Object> scalars = new LinkedHashMap<>();
     final Map<Slot, Integer> lengths = new EnumMap<>(Slot.class);
     final Map<Slot, Integer> offsets = new EnumMap<>(Slot.class);
     /** Each key holds the array of its value. */
     final Map<Slot, Slot> aliases = new EnumMap<>(Slot.class);
     Rows rows = Rows.EVEN;
+    /** The array that stands in for the middle row, if any. */
+    Optional<Slot> sharedRow = Optional.empty();
 
     /** Differs between launches, so that what an earlier one left on the device is never right by chance. */
     private final int salt;
@@ -68,6 +71,8 @@ final class Arguments {
             }
         }
         aliases.forEach((slot, original) -> arrays.put(slot, arrays.get(original)));
+        float[][] rowArray = (float[][]) arrays.get(Slot.ROWS);
+        sharedRow.ifPresent(slot -> rowArray[rowArray.length / 2] = (float[]) arrays.get(slot));
         return arrays;
     }
 
@@ -108,11 +113,13 @@ final class Arguments {
     String describe(Set<String> words) {
         Map<String, Object> shown = new LinkedHashMap<>(scalars);
         offsets.forEach((slot, offset) -> shown.put(slot.offset(), offset));
+        shown.replaceAll((name, value) -> value instanceof Character letter ? Integer.valueOf(letter) : value);
         shown.keySet().retainAll(words);
         lengths.forEach((slot, length) -> shown.put(slot + ".length", length));
         aliases.forEach((slot, original) -> shown.put(slot.toString(), original));
         if (lengths.containsKey(Slot.ROWS)) {
             shown.put("rows", rows);
+            sharedRow.ifPresent(slot -> shown.put("rows[rows.length/2]", slot));
         }
         return "range " + range + ", " + shown.entrySet().stream().map(Object::toString)
                 .collect(Collectors.joining(" "));

@@ -18,7 +18,7 @@ final class Expander {
     private static final Pattern CHOICE = Pattern.compile("`([^`]*)`");
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$(.)");
     private static final Map<Character, Slot> OFFSETS = Map.of('x', Slot.IDX, 'c', Slot.COUNTS, 'y', Slot.ROWS, 'z',
-            Slot.ROW, 'e', Slot.E, 'f', Slot.F);
+            Slot.ROW, 'e', Slot.E, 'f', Slot.F, 's', Slot.SHORTS);
     private static final int DEEPEST_BLOCK = 2;
 
     private final long seed;

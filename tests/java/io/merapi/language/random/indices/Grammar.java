@@ -7,7 +7,8 @@ import java.util.List;
  * backticks it picks one. Many forms are right for some arguments only, or wrong by one on purpose.
  */
 final class Grammar {
-    static final List<String> SMALL = List.of("`0,1,1,2,3,5`", "`p,q,s,t`", "`p,q,(-1),(-2)`");
+    static final List<String> SMALL = List.of("`0,1,1,2,3,5`", "`p,q,s,t`", "`p,q,(-1),(-2)`",
+            "`tiny,(letter >> 13),(flag ? 2 : -1)`");
     static final List<String> DIVISOR = List.of("`w,w,s,n`", "`2,3,4,7,16`", "`w,s,p,(-3),(-1)`");
     static final List<String> LIMIT = List.of("n", "`n,w,h,t`", "`getGlobalSize(),total,8,33`");
 
@@ -42,7 +43,8 @@ final class Grammar {
 
     static final List<String> OPAQUE = List.of("idx[$I$x]", "idx[$V$x]", "(v `& 7,% 5,>>> 29`)",
             "($V * ($V `& 3,% 3`))", "(int) Math.sqrt($I)",
-            "(int) ($I * 0.5f)", "($V * $V `/ n,% w,>> 6`)", "Integer.`bitCount,signum`($I)", "scramble($I, $S)");
+            "(int) ($I * 0.5f)", "($V * $V `/ n,% w,>> 6`)", "Integer.`bitCount,signum,numberOfLeadingZeros`($I)",
+            "scramble($I, $S)", "(shorts[$V$s] `>> 12,>>> 28,% 4`)", "Integer.compare($I, $L)");
 
     static final List<List<String>> INDEX = List.of(AFFINE, AFFINE, AFFINE, AFFINE, DIVIDING, DIVIDING, BITWISE,
             CLAMPING, CLAMPING, WRAPPING, OPAQUE);
@@ -54,7 +56,7 @@ final class Grammar {
             "(i + i / `w,4`)", "((i - t) / s * s + (i - t) % s)", "(i `<,>` n ? i : i + 1)");
 
     static final List<String> CONDITION = List.of("$V `<,<=,>,>=` $L", "$V `<,<=,>,>=,==,!=` `$S,$V,$I`",
-            "$I `<,>=` $L", "($V `% 2,% s,& 1,% w`) `==,!=` 0", "(v & `1,4`) == 0", "`p,q,t` `>,==,!=,<` `0,1`",
+            "$I `<,>=` $L", "($V `% 2,% s,& 1,% w`) `==,!=` 0", "(v & `1,4`) == 0", "`p,q,t` `>,==,!=,<` `0,1`", "`,!`flag",
             "(($C) `&&,||,&,|,^` ($C))", "!($C)", "$V + big `<,>` `0,big`", "inside($I, $L)");
 
     /** That {@code $j} is an index below {@code $l}, or nearly so. */
@@ -113,6 +115,11 @@ final class Grammar {
             "for (int $k = idx[$V$x]; $k < idx[$V + 1$x]; $k++) {\nv += (int) $a[`$k,$k,idx[$k$x]`$o];\n}",
             "int $j = idx[$V$x];\nfor (int $k = `0,$j - 3`; $k `<,<=` $j; $k += `1,1,2`) {\n$B}",
             "for (int $k = idx[$V$x]; $k `>,>=` 0; $k -= `1,3`) {\nv += (int) $a[$k * $S + $V$o];\n}",
+            "$r:\nfor (int $k = 0; $k < t; $k++) {\nfor (int $j = 0; $j < 3; $j++) {\nif ($C) {\n"
+                    + "`break,continue` $r;\n}\n$B}\n}",
+            "boolean $r = `true,$C`;\nfor (int $k = 0; $k < t; $k++) {\nif ($r) {\nv += (int) $a[$k$o];\n}\n"
+                    + "$r = $k `<,>,!=` $S`, && $C`;\n}",
+            "int $j = $V;\nfor (int $k = 0; $k < t; $j = $k++) {\nv += (int) $a[`$j,$j - $k`$o];\n}",
             "int[] $r = new int[`4,8`];\nfor (int $k = 0; $k < `4,t`; $k++) {\n$r[$k] = v + $k;\n}\n"
                     + "v += $r[$I `& 3,& 3,% 4`];");
 
@@ -152,6 +159,9 @@ final class Grammar {
             "for (int $k = 0; $k `<,<=` i % 4; $k++) {\n$w[i * 4 + $k$p] = $X;\n}",
             "for (int $k = i; $k < `n,n * 3,$w.length`; $k += `total,total,total + 1`) {\n$w[$k$p] = $X;\n}",
             "for (int $k = i * s; $k < Math.min(i * s + s, n); $k++) {\n$w[$k$p] = $X;\n}",
+            "for (int $k = 0; $k < `2,t`; $k++) {\nfor (int $j = `0,0,$k`; $j < `3,3,s`; $j++) {\n"
+                    + "$w[(i * `2,t` + $k) * 3 + $j$p] = $X;\n}\n}",
+            "int $k = 0;\ndo {\n$w[i * Math.max(t, 1) + $k$p] = $X;\n} while (++$k < t);",
             "$w[2 * i$p] = ($t) (v + $w[2 * $I + 1$p]);",
             "$w[i$p] = ($t) (v + $w[`total + $P,-1 - $P,2 * total - 1 - i`$p]);");
 

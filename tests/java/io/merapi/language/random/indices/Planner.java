@@ -68,6 +68,11 @@ final class Planner {
                 shorten(arguments, used.get((firstVictim + number / Fit.values().length) % used.size()), fit);
             } else if (!aliased.isEmpty() && fit != Fit.EXACT && attempt < ATTEMPTS - 1) {
                 alias(arguments);
+            } else if (arguments.length(Slot.ROWS) > 0 && random.nextBoolean()) {
+                arguments.sharedRow = used.stream().filter(slot -> slot.isField() && slot.element() == float.class)
+                        .reduce((first, second) -> second);
+                arguments.sharedRow.ifPresent(
+                        slot -> arguments.lengths.merge(slot, arguments.length(Slot.ROW), Math::max));
             }
             Optional<Answer> answer = twins.get().answer(arguments);
             if (answer.isPresent()) {
@@ -111,7 +116,7 @@ final class Planner {
         Arguments arguments = new Arguments(range, random.nextInt());
         int total = range.size(0) * range.size(1) * range.size(2);
         int width = range.dimensions() == 1 ? among(1, 2, 3, 5, 8, 13, 16) : near(range.size(0));
-        Map<String, Number> scalars = arguments.scalars;
+        Map<String, Object> scalars = arguments.scalars;
         scalars.put("n", random.nextInt(40) == 0 ? among(0, -1) : near(total));
         scalars.put("w", width);
         scalars.put("h", near(range.dimensions() == 1 ? (total + width - 1) / width : range.size(1)));
@@ -124,6 +129,9 @@ final class Planner {
         scalars.put("m", among(0, 1, 3, 7, 15, 63, 255, 5, 12, -1, -8));
         scalars.put("big", among(BIG));
         scalars.put("wide", WIDE[random.nextInt(WIDE.length)]);
+        scalars.put("tiny", (byte) among(-3, -1, 0, 2));
+        scalars.put("letter", (char) among(0, 0x7fff, 0x8000, 0xffff));
+        scalars.put("flag", random.nextBoolean());
         for (Slot slot : used) {
             arguments.lengths.put(slot, slot == Slot.ROWS || slot == Slot.ROW ? near(width) : near(total));
         }

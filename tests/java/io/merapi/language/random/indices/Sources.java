@@ -49,6 +49,7 @@ final class Sources {
         text.append("    public long selected, wide;\n    public int tileLength, ")
                 .append(String.join(", ", Arguments.INTS)).append(";\n    public int ")
                 .append(Arrays.stream(Slot.values()).map(Slot::offset).collect(Collectors.joining(", "))).append(";\n");
+        text.append("    public byte tiny;\n    public char letter;\n    public boolean flag;\n");
         Arrays.stream(Slot.values()).filter(Slot::isField)
                 .forEach(slot -> text.append("    public " + slot.element().getSimpleName() + "[] " + slot + ";\n"));
         text.append("\n    public void run() {\n");
