@@ -35,9 +35,11 @@ jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report
     if (status != STATUS_OK || report->thrown)
         return report_outcome(env, status, report, err);
     error_clear(err);
-    const jlong values[] = {(jlong)report->translate_ns, (jlong)report->build_ns,    (jlong)report->upload_ns,
-                            (jlong)report->kernel_ns,    (jlong)report->download_ns, (jlong)report->bytes_up,
-                            (jlong)report->bytes_down};
+    const jlong values[] = {(jlong)report->translate_ns, (jlong)report->build_ns,
+                            (jlong)report->upload_ns,    (jlong)report->kernel_ns,
+                            (jlong)report->download_ns,  (jlong)report->bytes_up,
+                            (jlong)report->bytes_down,   report->checks_kept,
+                            report->merged_items,        report->slices};
     (*env)->SetLongArrayRegion(env, costs, 0, (jsize)COUNT_OF(values), values);
     return NULL;
 }

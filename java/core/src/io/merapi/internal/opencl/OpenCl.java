@@ -8,7 +8,7 @@ import java.util.Optional;
 
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
-    private static final int COSTS = 7;
+    private static final int COSTS = 10;
 
     private OpenCl() {
     }
@@ -62,7 +62,8 @@ public final class OpenCl {
                 code.fastMath(), code.directives(), work, loan, inspection, costs);
         Reference.reachabilityFence(code); // the cache goes with its subject
         return other != null ? other
-                : new Outcome.Ran(costs[0], costs[1], costs[2], costs[3], costs[4], costs[5], costs[6]);
+                : new Outcome.Ran(costs[0], costs[1], costs[2], costs[3], costs[4], costs[5], costs[6],
+                        (int) costs[7], (int) costs[8], (int) costs[9]);
     }
 
     private static byte[] utf8(String text) {
