@@ -10,7 +10,7 @@ enum Column {
     APARAPI("Aparapi", Peer.APARAPI, Mode.WHOLE),
     HAND("By hand", Peer.HAND, Mode.WHOLE),
     HAND_SLICED("Sliced", Peer.HAND, Mode.SLICED),
-    STREAM("Stream ", Peer.STREAM, Mode.WHOLE),
+    STREAM("Stream  ", Peer.STREAM, Mode.WHOLE),
     KERNEL("Kernel", Peer.MERAPI, Mode.KERNEL),
     HAND_KERNEL("By hand", Peer.HAND, Mode.KERNEL),
     EXACT_KERNEL("Exact kernel", Peer.MERAPI, Mode.EXACT_KERNEL),

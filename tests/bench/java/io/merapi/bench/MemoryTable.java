@@ -18,9 +18,9 @@ final class MemoryTable {
 
     /** In milliseconds and MiB. */
     private record Use(double time, double arrays, double before, double peak, double pinned) {
-        /** Pinned memory counts even if the resident set has it already, which errs against Merapi. */
+        /** A copy would be resident or pinned. Some drivers' pinned memory is both. */
         double added() {
-            return peak - before + (Double.isNaN(pinned) ? 0 : pinned);
+            return Math.max(peak - before, Double.isNaN(pinned) ? 0 : pinned);
         }
     }
 
@@ -35,7 +35,8 @@ final class MemoryTable {
         report.columns("Workload  ", "Size         ", "Peer   ", "ms     ", "Arrays", "Resident before", "At the peak",
                 "Pinned", "Pinned under " + PINNED_LIMIT_MIB, "Growth / the arrays'", "No second copy");
         for (Case kind : options.cases.isEmpty() ? USUAL : options.cases) {
-            for (Peer peer : List.of(Peer.MERAPI, Peer.APARAPI)) {
+            boolean compares = kind == Case.SAXPY || options.cases.contains(kind);
+            for (Peer peer : compares ? List.of(Peer.MERAPI, Peer.APARAPI) : List.of(Peer.MERAPI)) {
                 if (options.peers.contains(peer) && !kind.is(Case.Trait.BRIEF)) {
                     measure(kind, peer, 10, measure(kind, peer, 1, null));
                 }

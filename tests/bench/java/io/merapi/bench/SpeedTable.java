@@ -116,7 +116,7 @@ final class SpeedTable {
         together(phase, column -> "first " + column.mode(kind));
         for (Column column : cold ? List.<Column>of() : phase) {
             boolean needsJit = onThreads() || column == Column.STREAM || kind.is(Case.Trait.BRIEF);
-            together(List.of(column), any -> "warm " + column.mode(kind) + " " + (needsJit ? 250 : 20));
+            together(List.of(column), any -> "warm " + column.mode(kind) + " " + (needsJit ? 200 : 20));
         }
         Map<Column, Long> spent = new EnumMap<>(Column.class);
         int turnMillis = cold ? 0 : 10;

@@ -40,8 +40,10 @@ final class StallTable {
         try (Child child = jvms.start(peer, device, options.cores, all)) {
             child.send("stall " + length + " 2");
             double[] said = Arrays.stream(child.answer().split(" ")).mapToDouble(Double::parseDouble).toArray();
+            boolean met = said[1] < LIMIT_MS;
+            String verdict = met && said[2] == 0 ? "no figure" : Report.verdict(said[1], met);
             report.row(peer.title, arrays, Report.figure(said[0]), Long.toString((long) said[2]),
-                    Report.figure(said[1]), peer == Peer.MERAPI ? Report.verdict(said[1], said[1] < LIMIT_MS) : "");
+                    Report.figure(said[1]), peer == Peer.MERAPI ? verdict : "");
         } catch (Child.Failure failure) {
             report.row(peer.title, arrays, report.failed(peer, arrays, failure), "", "", "");
         }
