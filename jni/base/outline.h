@@ -94,7 +94,7 @@ typedef struct Flow {
 typedef struct OutlineEdge {
     uint32_t target;
     bool goes_back;
-    bool parts_merged_items; /* the merged source is right only if no item goes this way */
+    bool parts_merged_items; /* merging is right only if no item goes this way */
     uint32_t condition_count;
     const Condition *conditions;
     uint32_t flow_count;

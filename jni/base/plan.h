@@ -246,7 +246,8 @@ typedef struct PlanNeeds {
 
 /* A source starts with macros of one digit each, which a launch may set to suit what it has proved. */
 typedef enum Setting {
-    SETTING_CAN_FAIL,
+    SETTING_PLAIN_BARRIERS,
+    SETTING_CAN_FAIL,    /* matters only with plain barriers */
     SETTING_WHOLE_TILES, /* no tile reaches beyond the range */
     SETTING_MERGED_X,
     SETTING_MERGED_Y,
@@ -255,7 +256,6 @@ typedef enum Setting {
 
 /* Running several items as one, so that they share loads. Right only for a launch that cannot fail. */
 typedef struct PlanMerging {
-    const char *source;  /* NULL if the kernel does not lend itself to it */
     bool is_possible[2]; /* along x and y */
     /* The loads in innermost loops, by what their index depends on: 1 for x, 2 for y. */
     uint32_t loads[4];
@@ -268,9 +268,9 @@ typedef struct Plan {
     const char *kernel_name;
     Outline outline;
     uint32_t setting_count;
-    const uint32_t *setting_offsets; /* of each digit, in either source */
+    const uint32_t *setting_offsets; /* of each digit */
     PlanMerging merging;
-    bool has_barriers;
+    bool has_plain_barriers;
     PlanNeeds needs;
     bool fast_math;
     bool uses_groups;       /* if not, any group size will do, and the kernel guards a rounded-up range */

@@ -44,7 +44,9 @@ static uint32_t shortfall(const Plan *plan, const uint8_t *settings, const Progr
     if (settings[SETTING_CAN_FAIL] < wished[SETTING_CAN_FAIL] ||
         settings[SETTING_WHOLE_TILES] > wished[SETTING_WHOLE_TILES] || (merges(settings) && !merges_alike))
         return UINT32_MAX;
-    uint32_t missed = (uint32_t)!merges_alike + (settings[SETTING_CAN_FAIL] != wished[SETTING_CAN_FAIL]) +
+    uint32_t missed = (uint32_t)!merges_alike +
+                      (settings[SETTING_PLAIN_BARRIERS] != wished[SETTING_PLAIN_BARRIERS]) +
+                      (settings[SETTING_CAN_FAIL] != wished[SETTING_CAN_FAIL]) +
                       (settings[SETTING_WHOLE_TILES] != wished[SETTING_WHOLE_TILES]);
     for (uint32_t fact = 1; fact <= plan->outline.fact_count; fact++) {
         if (settings[SETTING_FACTS + fact] > wished[SETTING_FACTS + fact])
@@ -80,12 +82,11 @@ static Search search(PlanPrograms *programs, const ProgramWish *wish)
 /* With settings NULL, as it stands. The caller frees it. */
 static char *source_with(const Plan *plan, const uint8_t *settings)
 {
-    const char *general = settings && merges(settings) ? plan->merging.source : plan->source;
-    size_t size = strlen(general) + 1;
+    size_t size = strlen(plan->source) + 1;
     char *source = malloc(size);
     if (!source)
         return NULL;
-    memcpy(source, general, size);
+    memcpy(source, plan->source, size);
     for (uint32_t i = 0; settings && i < plan->setting_count; i++)
         source[plan->setting_offsets[i]] = (char)('0' + settings[i]);
     return source;

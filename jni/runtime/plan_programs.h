@@ -1,4 +1,4 @@
-/* The programs built from one Plan's sources, with different settings and for different devices. */
+/* The programs built from one Plan's source, with different settings and for different devices. */
 #ifndef MERAPI_RUNTIME_PLAN_PROGRAMS_H
 #define MERAPI_RUNTIME_PLAN_PROGRAMS_H
 

@@ -158,14 +158,17 @@ static void choose_settings(const Plan *plan, Attempt *attempt)
 {
     Range *range = &attempt->fitting->range;
     const Proof *proof = &attempt->proof;
-    if (attempt->asked && plan->merging.source && !proof->can_fail && !proof->parts_merged_items)
+    if (attempt->asked && !proof->can_fail && !proof->parts_merged_items)
         merging_choose(&plan->merging, attempt->device, range);
     bool merges = range->merged[0] > 1 || range->merged[1] > 1;
     /* A way out for some items keeps a CPU's driver from using vectors. */
     bool test_is_costly =
         merges || (attempt->device->type == DEVICE_CPU && !plan->uses_groups && has_many_items(range));
     uint8_t *settings = attempt->settings;
-    settings[SETTING_CAN_FAIL] = proof->can_fail || !plan->has_barriers;
+    /* A CPU's driver cuts a kernel up at its barriers, and is not trusted with the jumps of failed items. */
+    settings[SETTING_PLAIN_BARRIERS] =
+        plan->has_plain_barriers && (!proof->can_fail || attempt->device->type != DEVICE_CPU);
+    settings[SETTING_CAN_FAIL] = proof->can_fail || !settings[SETTING_PLAIN_BARRIERS];
     settings[SETTING_WHOLE_TILES] = test_is_costly && has_whole_tiles(range);
     settings[SETTING_MERGED_X] = (uint8_t)range->merged[0];
     settings[SETTING_MERGED_Y] = (uint8_t)range->merged[1];

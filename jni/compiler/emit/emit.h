@@ -2,7 +2,9 @@
 #ifndef MERAPI_COMPILER_EMIT_EMIT_H
 #define MERAPI_COMPILER_EMIT_EMIT_H
 
-#include "compiler/lower/kernel.h"
+#include "compiler/tuning/counted_loops.h"
+#include "compiler/tuning/group_control.h"
+#include "compiler/tuning/merging.h"
 
 typedef struct Helper Helper;
 
@@ -13,6 +15,22 @@ typedef struct HelperUse {
     const char *space;
     const char *name;
 } HelperUse;
+
+/* Of the body being written. Starts zeroed, but for the first two. */
+typedef struct Body {
+    const Merging *merging;      /* set for the kernel of merged items */
+    const GroupControl *control; /* set for the kernel with plain barriers */
+    CountedLoops loops;
+    const CountedLoop *loop; /* whose copies are being written */
+    char loop_label;
+    bool is_in_tail;
+    bool ignores_facts; /* for a value computed where Java would not compute it */
+    const Method *commented_method;
+    int32_t commented_line;
+    uint32_t barriers_written;
+    bool has_checks;
+    bool has_failing_calls;
+} Body;
 
 typedef struct Emitter {
     Compiler *c;
@@ -31,16 +49,16 @@ typedef struct Emitter {
     bool uses_heap;
     bool writes_heap;
 
+    /* The kernel function's second form, if it has one. */
+    const Merging *merging;
+    const GroupControl *control;
+
     VEC(HelperUse) helpers;
 
     /* Of the function being written. */
     const Function *function;
     bool *is_inline; /* by id: written where it is used; NULL for all */
-    const Method *commented_method;
-    int32_t commented_line;
-    uint32_t barriers_written;
-    bool has_checks;
-    bool has_failing_calls;
+    Body body;
 } Emitter;
 
 /* plan_builder.c. c->plan must be NULL at the start of either. */
@@ -64,13 +82,9 @@ void plan_outline(Emitter *e);
 /* settings.c */
 void put_settings(Emitter *e);
 
-static inline bool parts_merged_items(const Emitter *e, const Block *from, const Block *to)
-{
-    return !e && from == to;
-}
-
 /* local_arrays.c */
 void check_local_arrays(const Emitter *e);
+void fix_small_local_arrays(const Emitter *e);
 void plan_local_terms(const Emitter *e, const Input *array, PlanArg *arg);
 
 /* words.c */
@@ -98,6 +112,48 @@ void put_prelude(Emitter *e);
 
 /* statements.c */
 void put_body(Emitter *e);
+void put_block(Emitter *e, const Block *block);
+void put_statements(Emitter *e, const Block *block);
+void put_assignment(Emitter *e, const Insn *insn);
+const char *plain_exit(const Emitter *e);
+
+/* edges.c */
+void put_label(const Emitter *e, const Block *block);
+/* chosen, by id, is NULL for all of them. */
+void put_phi_copies(Emitter *e, const Block *from, const Block *to, const bool *chosen);
+void put_last_edge(Emitter *e, const Block *from, const Block *to);
+void put_branch(Emitter *e, const Insn *insn);
+void put_switch(Emitter *e, const Insn *insn);
+
+/* failures.c */
+void put_unless_proved(const Emitter *e, const Insn *check);
+void put_check(Emitter *e, const Insn *insn);
+void put_fault(Emitter *e, const Insn *insn);
+void put_unwinding(Emitter *e, const Insn *call);
+void put_failure_exits(const Emitter *e);
+
+/* barriers.c */
+void put_barrier_start(Emitter *e);
+void put_barrier(Emitter *e, const Insn *barrier);
+void put_barrier_end(const Emitter *e);
+void put_stop(Emitter *e, const Block *block);
+bool failed_items_go_on(const Emitter *e);
+/* Where a failed item goes instead of the instructions after this one. */
+void put_way_on(Emitter *e, const Insn *after);
+
+/* hoisted_loops.c */
+void put_hoisted_loop(Emitter *e, const CountedLoop *loop);
+bool is_in_quick_loop(const Emitter *e);
+/* False if the quick copy has the instruction as it is. */
+bool put_quick_statement(Emitter *e, const Insn *insn);
+void put_deferred_test(const Emitter *e);
+
+/* merged_items.c. The first three give "" unless the value differs among merged items. */
+const char *for_each_item(const Emitter *e, const Insn *insn);
+const char *item_subscript(const Emitter *e, const Insn *value);
+const char *item_extents(const Emitter *e, const Insn *value);
+void put_merged_ids(const Emitter *e);
+void put_merged_blocks(Emitter *e);
 
 /* functions.c */
 void put_program(Emitter *e);

@@ -14,13 +14,13 @@ void put_operand(Emitter *e, const Insn *value)
     if (value->op == OP_CONST) {
         put_constant(e, value);
     } else if (value->op == OP_INPUT) {
-        text_puts(&e->c->source, value->input->name);
+        put(e, "%s%s", value->input->name, item_subscript(e, value));
     } else if (!e->is_inline || e->is_inline[value->id]) {
         put(e, "(");
         put_expression(e, value);
         put(e, ")");
     } else {
-        put(e, "v%u", value->id);
+        put(e, "v%u%s", value->id, item_subscript(e, value));
     }
 }
 
@@ -195,7 +195,7 @@ static void put_proved_form(Emitter *e, const Insn *insn)
 
 void put_expression(Emitter *e, const Insn *insn)
 {
-    if (insn->fact != 0)
+    if (insn->fact != 0 && !e->body.ignores_facts)
         put_proved_form(e, insn);
     switch (insn->op) {
     case OP_ADD:

@@ -61,6 +61,8 @@ static void put_kernel_parameters(const Emitter *e)
 static void put_query(const Emitter *e, const Input *input)
 {
     uint32_t d = input->dimension;
+    if (e->body.merging && input->query == QUERY_GLOBAL_ID && d < 2)
+        return;
     put(e, "    int %s = ", input->name);
     if (input->query == QUERY_GLOBAL_ID)
         put(e, "id%u;\n", d);
@@ -74,7 +76,9 @@ static void put_query(const Emitter *e, const Input *input)
 
 static void put_ids(const Emitter *e)
 {
-    for (uint32_t d = 0; d < 3; d++)
+    if (e->body.merging)
+        put_merged_ids(e);
+    for (uint32_t d = 0; !e->body.merging && d < 3; d++)
         put(e, "    int id%u = slice.s%u * (int)get_local_size(%u) + (int)get_global_id(%u);\n", d, d, d, d);
     if (!e->plan->uses_groups)
         put(e, "    if (!WHOLE_TILES && (id0 >= slice.s4 || id1 >= slice.s5 || id2 >= slice.s6)) return;\n");
@@ -87,6 +91,9 @@ static void put_input_values(const Emitter *e)
         if (input->kind == INPUT_PRIVATE)
             put(e, "    %s %s[%u];\n", opencl_type(input->type), input->name,
                 input->length > 0 ? input->length : 1);
+        else if (input->kind == INPUT_LOCAL && !is_kernel_argument(input))
+            put(e, "    __local %s %s[%u] __attribute__((aligned(16)));\n", opencl_type(input->type),
+                input->name, input->length);
         else if (!is_kernel_argument(input))
             put_query(e, input);
         else if (input->kind == INPUT_BUFFER)
@@ -104,7 +111,9 @@ static void put_group_start(Emitter *e)
     put(e, "    int place = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
            "get_local_id(0);\n"
            "    int items = get_local_size(0) * get_local_size(1) * get_local_size(2);\n");
-    if (has_barriers(e))
+    if (e->body.control)
+        put(e, "    if (CAN_FAIL && place == 0) broken[0] = broken[1] = 0;\n");
+    else if (has_barriers(e))
         put(e, "    if (place == 0) running[0] = running[1] = broken[0] = broken[1] = 0;\n");
     for (uint32_t i = 0; i < e->local_declarations.count; i++) {
         const Insn *declaration = e->local_declarations.items[i];
@@ -165,6 +174,20 @@ static void put_kernel(Emitter *e, InputList shared)
     put(e, "}\n");
 }
 
+static void put_kernels(Emitter *e, InputList shared)
+{
+    if (!e->merging && !e->control) {
+        put_kernel(e, shared);
+        return;
+    }
+    put(e, "\n#if %s", e->merging ? "MERGED_X * MERGED_Y == 1" : "!PLAIN_BARRIERS");
+    put_kernel(e, shared);
+    put(e, "#else");
+    e->body = (Body){.merging = e->merging, .control = e->control};
+    put_kernel(e, shared);
+    put(e, "#endif\n");
+}
+
 static void put_function(Emitter *e)
 {
     const Function *function = e->function;
@@ -195,7 +218,7 @@ void put_program(Emitter *e)
     for (uint32_t i = 0; i < e->functions.count; i++) {
         e->function = e->functions.items[i];
         if (e->function == e->kernel->entry)
-            put_kernel(e, shared);
+            put_kernels(e, shared);
         else
             put_function(e);
     }

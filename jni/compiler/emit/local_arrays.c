@@ -1,6 +1,10 @@
 /* Local memory is reserved before a launch, so the host must know how many arrays there are and how long. */
 #include "compiler/emit/emit.h"
 
+enum {
+    MOST_FIXED_BYTES = 30 * 1024 /* every device has this much, so no build fails for it */
+};
+
 typedef struct Terms {
     Kernel *kernel;
     PlanTerm items[PLAN_MAX_TERMS];
@@ -71,6 +75,21 @@ void check_local_arrays(const Emitter *e)
     }
     e->c->trace = NULL;
     abandon_if_refused(e->c);
+}
+
+/* Declared in the kernel, an array has an address and an alignment that the driver knows. */
+void fix_small_local_arrays(const Emitter *e)
+{
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < e->local_declarations.count; i++) {
+        const Insn *length = e->local_declarations.items[i]->args[0];
+        Input *array = e->local_declarations.items[i]->memory->input;
+        uint64_t bytes = (uint32_t)length->bits * (uint64_t)java_type_size(array->type);
+        if (length->op != OP_CONST || total + bytes > MOST_FIXED_BYTES)
+            continue;
+        array->length = (uint32_t)length->bits;
+        total += bytes;
+    }
 }
 
 void plan_local_terms(const Emitter *e, const Input *array, PlanArg *arg)

@@ -91,7 +91,7 @@ static void plan_arguments(const Emitter *e)
         }
     }
     for (uint32_t i = 0; i < e->inputs.count; i++)
-        if (e->inputs.items[i]->kind == INPUT_LOCAL)
+        if (e->inputs.items[i]->kind == INPUT_LOCAL && is_kernel_argument(e->inputs.items[i]))
             plan_local_terms(e, e->inputs.items[i], &args[e->inputs.items[i]->argument]);
     args[count++] = (PlanArg){.kind = ARG_SLICE, .name = "slice", .node = NODE_NONE};
     if (e->uses_heap)
@@ -106,7 +106,7 @@ bool is_kernel_argument(const Input *input)
 {
     if (input->kind == INPUT_QUERY)
         return input->query == QUERY_GLOBAL_SIZE || input->query == QUERY_PASS;
-    return input->kind != INPUT_PRIVATE;
+    return input->kind != INPUT_PRIVATE && input->length == 0;
 }
 
 static const char *kernel_name(const Emitter *e)
@@ -116,6 +116,18 @@ static const char *kernel_name(const Emitter *e)
     return compiler_format(e->c, "run_%s", mangle(e->c, last_slash ? last_slash + 1 : name));
 }
 
+static void plan_second_form(Emitter *e)
+{
+    const Function *entry = e->kernel->entry;
+    if (entry->barrier_count > 0)
+        e->control = find_group_control(e->c, entry->func);
+    else if (!e->plan->uses_groups)
+        e->merging = find_merging(e->c, entry->func);
+    e->plan->has_plain_barriers = e->control != NULL;
+    if (e->merging)
+        e->plan->merging = e->merging->costs;
+}
+
 void emit(Kernel *kernel)
 {
     Compiler *c = kernel->analysis->c;
@@ -123,11 +135,12 @@ void emit(Kernel *kernel)
     Emitter e = {.c = c, .a = kernel->analysis, .kernel = kernel, .plan = c->plan};
     survey(&e);
     check_local_arrays(&e);
+    fix_small_local_arrays(&e);
     plan_arguments(&e);
     plan_heap(&e);
     plan_sites(&e);
+    plan_second_form(&e);
     plan_outline(&e);
-    e.plan->has_barriers = kernel->entry->barrier_count > 0;
     e.plan->kernel_name = plan_string(c, kernel_name(&e));
     put_program(&e);
     e.plan->source = plan_string(c, compiler_take_text(c, &c->source));

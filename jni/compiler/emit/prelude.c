@@ -132,6 +132,21 @@ static const Helper helpers[] = {
     {"atomic_and", NULL, UPDATE("", "old & value")},
     {"atomic_or", NULL, UPDATE("", "old | value")},
     {"atomic_xor", NULL, UPDATE("", "old ^ value")},
+    /* How often a counter goes on after its first trip; negative if it has none, or might wrap round. */
+    {"repeats", NULL,
+     "int $N(int from, int limit, int is_excluded, int stride)\n"
+     "{\n"
+     "    int last = (int)((uint)limit - is_excluded), span = (int)((uint)last - (uint)from);\n"
+     "    return stride > 0 && span >= 0 && last <= INT_MAX - stride ? span / stride : -1;\n"
+     "}\n"},
+    /* Whether an index with these first two values stays within an array. */
+    {"spans", NULL,
+     "int $N(int first, int second, int repeats, int length)\n"
+     "{\n"
+     "    long step = merapi_widen_long((int)((uint)second - (uint)first));\n"
+     "    long last = merapi_widen_long(first) + step * repeats;\n"
+     "    return repeats >= 0 && first >= 0 && first < length && last >= 0 && last < length;\n"
+     "}\n"},
     /* Putting the next free handle back to the end keeps it from wrapping round. */
     {"allocate", NULL,
      "int $N(__global ulong *heap, uint units, uint tag)\n"
@@ -200,8 +215,22 @@ static void put_fault_record(const Emitter *e)
         "int merapi_fail(__global Fault *fault, uint site)\n"
         "{\n"
         "    return atomic_cmpxchg(&fault->site, 0u, site) == 0 ? FAILED_FIRST : FAILED;\n"
+        "}\n"
+        "\nint merapi_fail_check(__global Fault *fault, uint site, uint first, uint second)\n"
+        "{\n"
+        "    if (merapi_fail(fault, site) == FAILED)\n"
+        "        return FAILED;\n"
+        "    fault->operands[0] = first;\n"
+        "    fault->operands[1] = second;\n"
+        "    return FAILED_FIRST;\n"
+        "}\n"
+        "\nint merapi_unwind(__global Fault *fault, int failed, uint site)\n"
+        "{\n"
+        "    if (failed == FAILED_FIRST && fault->caller_count < %d)\n"
+        "        fault->callers[fault->caller_count++] = site;\n"
+        "    return failed;\n"
         "}\n",
-        FAULT_MAX_CALLERS, FAULT_MAX_OPERANDS);
+        FAULT_MAX_CALLERS, FAULT_MAX_OPERANDS, FAULT_MAX_CALLERS);
 }
 
 void put_prelude(Emitter *e)

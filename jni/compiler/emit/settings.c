@@ -3,7 +3,8 @@
 
 void put_settings(Emitter *e)
 {
-    static const char *const named[] = {[SETTING_CAN_FAIL] = "CAN_FAIL 1",
+    static const char *const named[] = {[SETTING_PLAIN_BARRIERS] = "PLAIN_BARRIERS 0",
+                                        [SETTING_CAN_FAIL] = "CAN_FAIL 1",
                                         [SETTING_WHOLE_TILES] = "WHOLE_TILES 0",
                                         [SETTING_MERGED_X] = "MERGED_X 1",
                                         [SETTING_MERGED_Y] = "MERGED_Y 1"};

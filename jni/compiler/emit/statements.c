@@ -1,8 +1,4 @@
-/* A function's body: its variables, then its blocks as labelled statements, then its ways out.
- *
- * OpenCL wants all of a group at the same barrier, which Java code does not promise and an exception breaks.
- * So a kernel has one barrier, in a loop: an item goes there with the number of the place to resume at, and
- * goes on coming back after it has ended, until none of its group runs or one has failed. */
+/* A function's body: its variables, then its blocks as labelled statements, then its ways out. */
 #include "compiler/emit/emit.h"
 
 enum {
@@ -35,9 +31,10 @@ static void put_variables(const Emitter *e, const Func *func, JavaType type)
             if (insn->type != type || e->is_inline[insn->id])
                 continue;
             if (count++ % VARIABLES_PER_LINE == 0)
-                put(e, "%s    %s v%u", count > 1 ? ";\n" : "", opencl_type(type), insn->id);
+                put(e, "%s    %s", count > 1 ? ";\n" : "", opencl_type(type));
             else
-                put(e, ", v%u", insn->id);
+                put(e, ",");
+            put(e, " v%u%s", insn->id, item_extents(e, insn));
         }
     }
     put(e, "%s", count > 0 ? ";\n" : "");
@@ -47,122 +44,33 @@ static void put_line_comment(Emitter *e, const Insn *insn)
 {
     int32_t line = method_line(insn->method, insn->pc);
     const Class *owner = insn->method->owner;
-    if (line < 0 || !owner->source_file || (insn->method == e->commented_method && line == e->commented_line))
+    if (line < 0 || !owner->source_file ||
+        (insn->method == e->body.commented_method && line == e->body.commented_line))
         return;
-    e->commented_method = insn->method;
-    e->commented_line = line;
+    e->body.commented_method = insn->method;
+    e->body.commented_line = line;
     put(e, "    // ");
     for (const char *next = owner->source_file; *next; next++)
         text_append(&e->c->source, *next >= ' ' && *next <= '~' ? next : "_", 1);
     put(e, ":%d\n", line);
 }
 
-static bool phis_depend_on_each_other(const Block *block, uint32_t edge)
+const char *plain_exit(const Emitter *e)
 {
-    for (const Insn *phi = block->first; phi->op == OP_PHI; phi = phi->next)
-        if (phi->args[edge] != phi && phi->args[edge]->op == OP_PHI && phi->args[edge]->block == block)
-            return true;
-    return false;
-}
-
-static void put_edge(Emitter *e, const Block *from, const Block *to, bool may_fall_through)
-{
-    uint32_t edge = pred_index(to, from);
-    bool in_two_steps = phis_depend_on_each_other(to, edge);
-    bool falls = may_fall_through && to->index == from->index + 1;
-    bool is_compound = to->first->op == OP_PHI;
-    put(e, "%s", is_compound ? "{ " : "");
-    for (const Insn *phi = to->first; phi->op == OP_PHI; phi = phi->next) {
-        if (in_two_steps)
-            put(e, "%s t%u = ", opencl_type(phi->type), phi->id);
-        else
-            put(e, "v%u = ", phi->id);
-        put_operand(e, phi->args[edge]);
-        put(e, "; ");
-    }
-    for (const Insn *phi = to->first; in_two_steps && phi->op == OP_PHI; phi = phi->next)
-        put(e, "v%u = t%u; ", phi->id, phi->id);
-    if (!falls)
-        put(e, "goto L%u;%s", to->index, is_compound ? " " : "");
-    put(e, "%s\n", is_compound ? "}" : "");
-}
-
-static void put_last_edge(Emitter *e, const Block *from, const Block *to)
-{
-    if (to->index != from->index + 1 || to->first->op == OP_PHI) {
-        put(e, "    ");
-        put_edge(e, from, to, true);
-    }
-}
-
-static void put_branch(Emitter *e, const Insn *insn)
-{
-    const Block *block = insn->block;
-    bool inverts = block->succs.items[0]->index == block->index + 1;
-    bool has_parentheses = insn->args[0]->block && e->is_inline[insn->args[0]->id];
-    put_form(e, inverts ? "    if (!$0) " : has_parentheses ? "    if $0 " : "    if ($0) ", insn);
-    put_edge(e, block, block->succs.items[inverts], false);
-    put_last_edge(e, block, block->succs.items[!inverts]);
-}
-
-static void put_switch(Emitter *e, const Insn *insn)
-{
-    const Block *block = insn->block;
-    put_form(e, "    switch ($0) {\n", insn);
-    for (uint32_t i = 1; i < block->succs.count; i++) {
-        put(e, "    case ");
-        put_constant(e, &(Insn){.type = TYPE_INT, .bits = (uint64_t)(int64_t)insn->keys[i - 1]});
-        put(e, ": ");
-        put_edge(e, block, block->succs.items[i], false);
-    }
-    put(e, "    }\n");
-    put_last_edge(e, block, block->succs.items[0]);
-}
-
-static const char *plain_exit(const Emitter *e)
-{
-    if (e->function->barrier_count > 0)
+    if (e->function->barrier_count > 0 && !e->body.control)
         return "resume = -1; goto wait;";
+    if (e->body.is_in_tail)
+        return "continue;";
     return e->function->func->result == TYPE_VOID ? "return;" : "return 0;";
 }
 
-static void put_check(Emitter *e, const Insn *insn)
+void put_assignment(Emitter *e, const Insn *insn)
 {
-    static const char *const endings[] = {"goto fail; }\n", "first = $1; goto fail; }\n",
-                                          "first = $1; second = $2; goto fail; }\n"};
-    e->has_checks = true;
-    put(e, "    if (");
-    if (insn->fact != 0)
-        put(e, "!PROVED_%u && ", insn->fact);
-    put_form(e, "!$0) ", insn);
-    put(e, "{ site = %u; ", insn->site->number);
-    put_form(e, endings[insn->arg_count - 1], insn);
-}
-
-static void put_fault(Emitter *e, const Insn *insn)
-{
-    put(e, "    if ((failed = merapi_fail(fault, %u)) == FAILED_FIRST) {\n", insn->site->number);
-    for (uint32_t i = 0; i < insn->arg_count; i++) {
-        put(e, "        fault->operands[%u] = as_%s(", i,
-            java_type_size(insn->args[i]->type) == 8 ? "ulong" : "uint");
-        put_operand(e, insn->args[i]);
-        put(e, ");\n");
-    }
-    put(e, "    }\n    goto give_up;\n");
-}
-
-static void put_computation(Emitter *e, const Insn *insn)
-{
-    if (insn->type == TYPE_VOID)
-        put(e, "    ");
-    else
-        put(e, "    v%u = ", insn->id);
+    put(e, "    %s", for_each_item(e, insn));
+    if (insn->type != TYPE_VOID)
+        put(e, "v%u%s = ", insn->id, item_subscript(e, insn));
     put_expression(e, insn);
     put(e, ";\n");
-    if (insn->op == OP_CALL && insn->site->callee->can_fail) {
-        e->has_failing_calls = true;
-        put(e, "    if (shared->failed) { site = %u; goto unwind; }\n", insn->site->number);
-    }
 }
 
 static void put_statement(Emitter *e, const Insn *insn)
@@ -191,11 +99,10 @@ static void put_statement(Emitter *e, const Insn *insn)
         put_fault(e, insn);
         break;
     case OP_BARRIER:
-        e->barriers_written++;
-        put(e, "    resume = %u; goto wait;\nB%u:\n", e->barriers_written, e->barriers_written);
+        put_barrier(e, insn);
         break;
     case OP_STORE:
-        put(e, "    ");
+        put(e, "    %s", for_each_item(e, insn));
         put_place(e, insn);
         put_form(e, " = $2;\n", insn);
         break;
@@ -205,50 +112,63 @@ static void put_statement(Emitter *e, const Insn *insn)
         put_form(e, "$0 + k] = 0;\n", insn);
         break;
     default:
-        put_computation(e, insn);
+        put_assignment(e, insn);
+        if (insn->op == OP_CALL && insn->site->callee->can_fail)
+            put_unwinding(e, insn);
     }
 }
 
-static void put_failure_exits(const Emitter *e)
+static bool is_written_in_place(const Emitter *e, const Insn *insn)
 {
-    if (e->has_checks)
-        put(e, "fail:\n"
-               "    if ((failed = merapi_fail(fault, site)) == FAILED_FIRST) {\n"
-               "        fault->operands[0] = (uint)first;\n"
-               "        fault->operands[1] = (uint)second;\n"
-               "    }\n"
-               "    goto give_up;\n");
-    if (e->has_failing_calls)
-        put(e,
-            "unwind:\n"
-            "    if ((failed = shared->failed) == FAILED_FIRST && fault->caller_count < %d)\n"
-            "        fault->callers[fault->caller_count++] = site;\n",
-            FAULT_MAX_CALLERS);
-    put(e, "give_up:\n");
-    if (e->function != e->kernel->entry)
-        put(e, "    shared->failed = failed;\n");
-    put(e, "    %s\n", plain_exit(e));
+    if (insn->op == OP_PHI || insn->op == OP_DECLARE_LOCAL || e->is_inline[insn->id])
+        return false;
+    return e->body.control ? !e->body.control->is_needed[insn->id] : !e->body.merging || insn->op != OP_CHECK;
 }
 
-static void put_resumption(const Emitter *e)
+void put_statements(Emitter *e, const Block *block)
 {
-    put(e, "next_round:\n    switch (resume) {\n    case -1: goto wait;\n");
-    for (uint32_t i = 1; i <= e->function->barrier_count; i++)
-        put(e, "    case %u: goto B%u;\n", i, i);
-    put(e, "    }\n");
+    EACH_INSN (insn, block) {
+        if (!is_written_in_place(e, insn))
+            continue;
+        if (insn->op != OP_JUMP)
+            put_line_comment(e, insn);
+        if (!is_in_quick_loop(e) || !put_quick_statement(e, insn))
+            put_statement(e, insn);
+    }
 }
 
-/* A flag holds the last round in which it was raised. Rounds take turns between two, so none needs clearing.
- */
-static void put_barrier(const Emitter *e)
+void put_block(Emitter *e, const Block *block)
 {
-    bool can_fail = e->function->can_fail;
-    put(e, "wait:\n    rounds++;\n    if (resume > 0) running[rounds & 1] = rounds;\n");
-    if (can_fail)
-        put(e, "    if (failed) broken[rounds & 1] = rounds;\n");
-    put(e, "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n");
-    put(e, "    if (running[rounds & 1] == rounds%s) goto next_round;\n",
-        can_fail ? " && broken[rounds & 1] != rounds" : "");
+    if (block->index > 0) {
+        put_label(e, block);
+        put(e, ":\n");
+    }
+    if (e->body.control)
+        put_stop(e, block);
+    put_statements(e, block);
+}
+
+static bool has_stop(const Emitter *e, const CountedLoop *loop)
+{
+    for (uint32_t i = loop->header->index; e->body.control && i <= loop->last->index; i++)
+        if (e->body.control->is_stop[i])
+            return true;
+    return false;
+}
+
+static void put_blocks(Emitter *e)
+{
+    const Func *func = e->function->func;
+    e->body.loops = find_counted_loops(e->c, func);
+    for (uint32_t i = 0; i < func->blocks.count; i++) {
+        const CountedLoop *loop = e->body.loops.by_header[i];
+        if (loop && !has_stop(e, loop)) {
+            put_hoisted_loop(e, loop);
+            i = loop->last->index;
+        } else {
+            put_block(e, func->blocks.items[i]);
+        }
+    }
 }
 
 static void put_declarations(const Emitter *e)
@@ -261,35 +181,25 @@ static void put_declarations(const Emitter *e)
         put(e, "    %s %s[%u];\n", opencl_type(array->type), array->name,
             array->length > 0 ? array->length * array->copies : 1);
     }
-    if (function->can_fail)
+    if (function->can_fail && !e->body.merging)
         put(e, "    int failed = 0, site = 0, first = 0, second = 0;\n");
-    if (function->barrier_count > 0)
-        put(e, "    int resume = 0;\n    uint rounds = 0;\n");
 }
 
 void put_body(Emitter *e)
 {
     const Function *function = e->function;
-    e->commented_method = NULL;
-    e->has_checks = e->has_failing_calls = false;
     choose_inline_values(e, function->func);
     put_declarations(e);
     if (function->barrier_count > 0)
-        put_resumption(e);
-    EACH_BLOCK (block, function->func) {
-        if (block->index > 0)
-            put(e, "L%u:\n", block->index);
-        EACH_INSN (insn, block) {
-            if (insn->op == OP_PHI || insn->op == OP_DECLARE_LOCAL || e->is_inline[insn->id])
-                continue;
-            if (insn->op != OP_JUMP)
-                put_line_comment(e, insn);
-            put_statement(e, insn);
-        }
-    }
-    if (function->can_fail)
+        put_barrier_start(e);
+    if (e->body.merging)
+        put_merged_blocks(e);
+    else
+        put_blocks(e);
+    if (function->can_fail && !e->body.merging && !e->body.control)
         put_failure_exits(e);
     if (function->barrier_count > 0)
-        put_barrier(e);
+        put_barrier_end(e);
     e->is_inline = NULL;
+    e->body = (Body){0};
 }

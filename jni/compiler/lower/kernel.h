@@ -24,7 +24,7 @@ struct Input {
     const Field *field;
     Query query;
     uint32_t dimension;
-    uint32_t length; /* of an INPUT_PRIVATE */
+    uint32_t length; /* of an INPUT_PRIVATE, or of an INPUT_LOCAL that the kernel declares */
 
     /* Set by the emitter. */
     const char *name;

@@ -69,7 +69,8 @@ static void add_edge(Outliner *o, const Expansion *x, const Block *block, uint32
     const Block *target = block->succs.items[successor];
     PendingEdge edge = {.target = &x->pieces[target->index],
                         .goes_back = target->index <= block->index,
-                        .parts_merged_items = !x->continuation && parts_merged_items(o->e, block, target)};
+                        .parts_merged_items =
+                            !x->continuation && o->e->merging && is_guard_edge(o->e->merging, block, target)};
     add_branch_condition(o, x, &edge, block, target);
     if (block->last->op == OP_SWITCH && successor > 0)
         add_case_condition(o, x, &edge, block->last, successor);
