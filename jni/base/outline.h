@@ -13,7 +13,7 @@ typedef enum GivenKind {
     GIVEN_LAST_PASS,
     GIVEN_ARGUMENT, /* index: a scalar argument */
     GIVEN_LENGTH,   /* index: an ARG_BUFFER; the elements that the device's buffer stands for */
-    /* Of the references at a depth below the ARG_HANDLE at index. */
+    /* Of the references at a depth below the ARG_HANDLE at index; at depth 0, of that array itself. */
     GIVEN_LOWEST_HANDLE, /* 0 if one is null, else 1 */
     GIVEN_SHORTEST_ROW,  /* 0 if one is null */
     GIVEN_LONGEST_ROW

@@ -59,8 +59,10 @@ static void walk_below(Walk *walk, uint32_t number, uint32_t depth)
 RowShape heap_row_shape(const Heap *heap, NodeId node, uint32_t depth)
 {
     uint32_t root = heap->node_numbers ? heap->node_numbers[node] : 0;
-    if (root == 0 || element_of(&heap->objects[root]) != TYPE_REF || depth < 1 || depth > MAX_ROW_DEPTH)
+    if (root == 0 || element_of(&heap->objects[root]) != TYPE_REF || depth > MAX_ROW_DEPTH)
         return ANY_SHAPE;
+    if (depth == 0)
+        return (RowShape){.shortest = heap->objects[root].length, .longest = heap->objects[root].length};
     Walk walk = {heap, depth > 1 ? calloc(heap->object_count, 1) : NULL, {.shortest = INT32_MAX}};
     if (depth > 1 && !walk.depths_seen)
         return ANY_SHAPE;

@@ -328,6 +328,7 @@ static const Intrinsic static_rows[] = {
     {"java/lang/System", "arraycopy", "*", substitute, 0},
     {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
      compare_nothing, 0},
+    {"java/lang/Math", "floorMod", "(II)I", substitute, 0},
     {"java/util/Objects", "equals", "*", substitute, 0},
     {"java/util/Objects", "checkIndex", "*", substitute, 0},
     {"java/util/Objects", "checkFromToIndex", "*", substitute, 0},

@@ -131,7 +131,7 @@ static const Input *root_of_row(const Insn *handle, uint32_t *depth)
             break;
         handle = handle->args[0];
     }
-    if (*depth == 0 || handle->op != OP_INPUT || handle->input->kind != INPUT_HANDLE || !handle->input->node)
+    if (handle->op != OP_INPUT || handle->input->kind != INPUT_HANDLE || !handle->input->node)
         return NULL;
     const char *name = handle->input->node->klass->name;
     size_t dimensions = strspn(name, "[");

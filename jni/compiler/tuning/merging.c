@@ -18,6 +18,8 @@ uint8_t dependence_of(const Merging *merging, const Insn *value)
 
 bool is_way_out(const Block *block)
 {
+    while (block->first->op == OP_JUMP && block->succs.items[0]->index > block->index)
+        block = block->succs.items[0];
     return block->first->op == OP_RETURN || (block->succs.count == 0 && block->last->op != OP_RETURN);
 }
 

@@ -22,7 +22,7 @@ Merging *find_merging(Compiler *c, const Func *func);
 
 uint8_t dependence_of(const Merging *merging, const Insn *value);
 
-/* A block that only returns, or that fails. Merged code leaves it out. */
+/* A block that does nothing before it returns, or that fails. Merged code leaves it out. */
 bool is_way_out(const Block *block);
 
 /* An edge by which only some of the items could leave. Merged code is used only if none does. */

@@ -98,16 +98,7 @@ class ProofsTest {
                 for (int step = w * h / 2; step > 0; step >>= 1) {
                     sum -= in[2 * step];
                 }
-                int low = 0;
-                for (int high = w * h; low < high;) {
-                    int middle = (low + high) >>> 1;
-                    if (in[middle] < sum) {
-                        low = middle + 1;
-                    } else {
-                        high = middle;
-                    }
-                }
-                out[y] = sum + low;
+                out[y] = sum;
             }
         });
     }

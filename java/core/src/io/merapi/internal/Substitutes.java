@@ -8,6 +8,15 @@ final class Substitutes {
     private Substitutes() {
     }
 
+    /** The JDK's tests the signs with an exclusive or, which hides that the result is a valid index. */
+    static int floorMod(int dividend, int divisor) {
+        int rest = dividend % divisor;
+        if (divisor > 0) {
+            return rest < 0 ? rest + divisor : rest;
+        }
+        return rest > 0 ? rest + divisor : rest;
+    }
+
     /** For each kernel the compiler keeps only the branch that its arrays can take. */
     static void arraycopy(Object source, int from, Object target, int to, int count) {
         if (source == null || target == null) {
