@@ -20,11 +20,12 @@ static bool is_still_in_epoch(const Transfer *transfer)
     return transfer->host->epoch(transfer->host, transfer->identity) == transfer->epoch;
 }
 
-static Status pin_and_lock(const Convoy *convoy, Transfer *transfer, Error *err)
+static Status pin_and_lock(Convoy *convoy, Transfer *transfer, bool grows, Error *err)
 {
+    convoy->holds_pins = true;
     TRY(transfer_pin(transfer, &transfer->elements, err));
     transfer->lock = page_lock_claim(convoy->flight->device, transfer->identity, transfer->epoch,
-                                     (PageSpan){transfer->elements, transfer->arg->bytes});
+                                     (PageSpan){transfer->elements, transfer->arg->bytes}, grows);
     if (!transfer->lock)
         transfer->route = ROUTE_SLOTS;
     return STATUS_OK;
@@ -36,12 +37,9 @@ static Status take_pins(Convoy *convoy, Error *err)
     EACH_TRANSFER (transfer, convoy->flight)
         if (transfer->route == ROUTE_IN_PLACE && !is_still_in_epoch(transfer))
             transfer->route = ROUTE_SLOTS;
-    EACH_TRANSFER (transfer, convoy->flight) {
-        if (transfer->route != ROUTE_IN_PLACE)
-            continue;
-        convoy->holds_pins = true;
-        TRY(pin_and_lock(convoy, transfer, err));
-    }
+    EACH_TRANSFER (transfer, convoy->flight)
+        if (transfer->route == ROUTE_IN_PLACE)
+            TRY(pin_and_lock(convoy, transfer, false, err));
     return STATUS_OK;
 }
 
@@ -105,8 +103,10 @@ static Status send_in_place(Convoy *convoy, Move move, Error *err)
     Extent ends[2];
     extent_subtract(move.extent, pages, ends);
     move.extent = extent_overlap(move.extent, pages);
-    if (!extent_is_empty(move.extent)) {
+    if (!extent_is_empty(move.extent))
         convoy->in_place[convoy->in_place_count++] = move;
+    for (Extent rest = move.extent; !extent_is_empty(rest); rest.start = move.extent.end) {
+        move.extent = extent_overlap(rest, page_lock_part_at(move.transfer->lock, rest.start));
         TRY(send_uncopied(convoy, move, move.transfer->elements, err));
     }
     for (size_t i = 0; i < COUNT_OF(ends); i++) {
@@ -156,8 +156,14 @@ Status convoy_send(Convoy *convoy, Move move, Error *err)
 
 Status convoy_lock_pages(Convoy *convoy, Error *err)
 {
-    TRY(take_pins(convoy, err));
-    return convoy_arrive(convoy, err);
+    EACH_TRANSFER (transfer, convoy->flight) {
+        while (transfer->route == ROUTE_IN_PLACE &&
+               !page_lock_is_complete(convoy->flight->device, transfer->identity)) {
+            TRY(pin_and_lock(convoy, transfer, true, err));
+            TRY(convoy_arrive(convoy, err));
+        }
+    }
+    return STATUS_OK;
 }
 
 Status convoy_is_moving(const Convoy *convoy, Direction direction, bool *moving, Error *err)

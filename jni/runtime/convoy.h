@@ -25,7 +25,7 @@ typedef struct Convoy {
 /* The caller disbands it. */
 void convoy_init(Convoy *convoy, const Flight *flight, cl_command_queue up, cl_command_queue down);
 
-/* Makes the page locks now, since a driver may wait for running kernels to make one. */
+/* Comes first, before any kernel, since a driver may wait for running kernels to make a page lock. */
 MUST_CHECK Status convoy_lock_pages(Convoy *convoy, Error *err);
 
 /* Until the convoy arrives, neither side may count on the move, or change its source. */

@@ -16,6 +16,27 @@ void device_state_init(DeviceState *state, const ClApi *api, cl_platform_id plat
     };
 }
 
+/* No specification promises it, so it is tried: twice, at an odd address, and with no mapping. */
+static bool works_on_host_memory(const Device *device)
+{
+    cl_command_queue queue = device->state->service_queue;
+    _Alignas(8) uint8_t memory[3] = {0};
+    Error ignored = {0};
+    cl_mem mem = NULL;
+    bool works = device_create_buffer(device, CL_MEM_READ_WRITE | CL_MEM_USE_HOST_PTR, 2, memory + 1, &mem,
+                                      &ignored) == STATUS_OK;
+    for (uint8_t value = 1; works && value <= 2; value++) {
+        memory[1] = value;
+        works = CL_CALL(device, &ignored, EnqueueCopyBuffer, queue, mem, mem, 0, 1, 1, 0, NULL, NULL) ==
+                    STATUS_OK &&
+                CL_CALL(device, &ignored, Finish, queue) == STATUS_OK && memory[2] == value;
+    }
+    if (mem)
+        CL_CLEAN_UP(device, ReleaseMemObject, mem);
+    error_clear(&ignored);
+    return works;
+}
+
 Status device_open(const Device *device, Error *err)
 {
     DeviceState *state = device->state;
@@ -27,7 +48,12 @@ Status device_open(const Device *device, Error *err)
         TRY(device_check_made(device, context != NULL, code, "clCreateContext", err));
         state->context = context;
     }
-    return state->service_queue ? STATUS_OK : device_create_queue(device, &state->service_queue, err);
+    if (state->service_queue)
+        return STATUS_OK;
+    TRY(device_create_queue(device, &state->service_queue, err));
+    if (state->quirks.never_copies_shared_memory)
+        state->quirks.never_copies_shared_memory = works_on_host_memory(device);
+    return STATUS_OK;
 }
 
 void device_close(const Device *device)

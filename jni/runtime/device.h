@@ -14,7 +14,8 @@ typedef struct Quirks {
     bool simulator;
     /* NVIDIA reports 256 items for every kernel, and refuses at launch a group that really is too large. */
     bool understates_group_limit;
-    /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. */
+    /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
+     * when the device is opened. */
     bool never_copies_shared_memory;
 } Quirks;
 

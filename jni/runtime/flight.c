@@ -36,7 +36,9 @@ static Status move_by_convoy(Flight *alone, const Move *move, Error *err)
 {
     Convoy convoy;
     convoy_init(&convoy, alone, alone->lane->queues[0], alone->lane->queues[0]);
-    Status status = convoy_send(&convoy, *move, err);
+    Status status = convoy_lock_pages(&convoy, err);
+    if (status == STATUS_OK)
+        status = convoy_send(&convoy, *move, err);
     if (status == STATUS_OK)
         status = convoy_arrive(&convoy, err);
     convoy_disband(&convoy);

@@ -11,6 +11,9 @@ enum {
 static void lane_free(Lane *lane)
 {
     staging_memory_release(lane->device, &lane->tray);
+    for (const View *view = lane->views; view < lane->views + MAX_VIEWS; view++)
+        if (view->buffer.mem)
+            CL_CLEAN_UP(lane->device, ReleaseMemObject, view->buffer.mem);
     if (lane->placeholder.mem)
         CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->placeholder.mem);
     if (lane->pack.mem)

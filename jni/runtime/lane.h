@@ -9,7 +9,8 @@
 enum {
     MAX_LANES = 16,
     TRAY_BYTES = 1024 * 1024,
-    TRAY_ALIGNMENT = 128
+    TRAY_ALIGNMENT = 128,
+    MAX_VIEWS = 16
 };
 
 /* A launch that is not cut uses only the first queue. */
@@ -20,6 +21,13 @@ enum {
     QUEUE_COUNT
 };
 
+/* A buffer over host memory that is nothing but its address, so it may outlive the pin. */
+typedef struct View {
+    uint8_t *start;
+    Buffer buffer;
+    uint64_t last_use;
+} View;
+
 typedef struct Lane {
     const Device *device;
     cl_command_queue queues[QUEUE_COUNT];
@@ -28,6 +36,8 @@ typedef struct Lane {
     Buffer pack;        /* the tray's twin on the device */
     Buffer placeholder; /* the argument for an array that is not there */
     bool fault_is_zero;
+    View views[MAX_VIEWS]; /* only where the device never copies shared memory */
+    uint64_t sharings;
 } Lane;
 
 typedef struct LanePool {

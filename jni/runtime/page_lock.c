@@ -2,6 +2,8 @@
 
 #include "runtime/device.h"
 
+#include <stdlib.h>
+
 enum {
     MAX_TRACKED_ARRAYS = 64,
     /* Locking costs as much as several staged transfers, so an array must first show that it comes back. */
@@ -20,11 +22,12 @@ struct PageLock {
     unsigned patience;         /* launches to wait before locking; doubles when a lock did not pay */
     unsigned launches_to_wait; /* of those, still to come */
     uint64_t bytes_moved;      /* with this lock */
-    bool claimed;              /* then only the claimant changes mem */
+    bool claimed;              /* then only the claimant changes parts */
     PageSpan span;             /* empty unless locked or being locked */
     uint8_t *array_start;
     uint64_t epoch;
-    cl_mem mem;
+    cl_mem *parts; /* NULL unless locked or being locked */
+    size_t parts_made;
 };
 
 /* Threads take this mutex while they hold pins, so its holder must never call the host. */
@@ -32,16 +35,43 @@ static OsMutex mutex = OS_MUTEX_INIT;
 static PageLock entries[MAX_TRACKED_ARRAYS];
 static uint64_t sightings;
 
+/* Parts meet at page boundaries. */
+static PageSpan part_of(PageSpan span, size_t index)
+{
+    size_t head = (uintptr_t)span.start % os_page_size();
+    Extent part = extent_overlap((Extent){index * LOCK_PART_BYTES, (index + 1) * LOCK_PART_BYTES},
+                                 (Extent){head, head + span.bytes});
+    return (PageSpan){span.start + (part.start - head), extent_bytes(part)};
+}
+
+static size_t part_index_at(PageSpan span, size_t offset)
+{
+    return ((uintptr_t)span.start % os_page_size() + offset) / LOCK_PART_BYTES;
+}
+
+static size_t part_count(PageSpan span)
+{
+    return part_index_at(span, span.bytes - 1) + 1;
+}
+
+static bool is_complete(const PageLock *entry)
+{
+    return entry->parts && entry->parts_made == part_count(entry->span);
+}
+
 static void unlock_pages(PageLock *entry)
 {
     const Device *device = entry->device;
-    if (entry->mem) {
+    for (size_t i = 0; i < entry->parts_made; i++) {
         cl_command_queue queue = device->state->service_queue;
-        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, entry->mem, entry->span.start, 0, NULL, NULL);
+        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, entry->parts[i], part_of(entry->span, i).start, 0,
+                    NULL, NULL);
         CL_CLEAN_UP(device, Finish, queue);
-        CL_CLEAN_UP(device, ReleaseMemObject, entry->mem);
+        CL_CLEAN_UP(device, ReleaseMemObject, entry->parts[i]);
     }
-    entry->mem = NULL;
+    free(entry->parts);
+    entry->parts = NULL;
+    entry->parts_made = 0;
     entry->span = (PageSpan){0};
 }
 
@@ -69,7 +99,7 @@ static PageLock *find_oldest_unclaimed(const Device *locked_on)
 {
     PageLock *oldest = NULL;
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        bool eligible = !entry->claimed && (!locked_on || (entry->device == locked_on && entry->mem));
+        bool eligible = !entry->claimed && (!locked_on || (entry->device == locked_on && entry->parts));
         if (eligible && (!oldest || entry->last_seen < oldest->last_seen))
             oldest = entry;
     }
@@ -109,14 +139,14 @@ void page_lock_drop_stale(ArrayHost *host)
 {
     os_lock(&mutex);
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        if (entry->claimed || !entry->mem)
+        if (entry->claimed || !entry->parts)
             continue;
         uint64_t identity = entry->identity;
         uint64_t locked_in = entry->epoch;
         os_unlock(&mutex);
         bool stale = host->epoch(host, identity) != locked_in;
         os_lock(&mutex);
-        if (stale && !entry->claimed && entry->mem && entry->identity == identity &&
+        if (stale && !entry->claimed && entry->parts && entry->identity == identity &&
             entry->epoch == locked_in)
             drop(entry);
     }
@@ -185,38 +215,47 @@ static bool make_room(const Device *device, PageSpan span)
 
 /* The buffer stays mapped for reading: the memory is then the host's, and the driver neither writes to it of
  * its own accord nor reads it when unmapping, by which time the pages may be gone. */
-static bool lock_pages(PageLock *entry)
+static bool lock_next_part(PageLock *entry)
 {
     const Device *device = entry->device;
+    PageSpan part = part_of(entry->span, entry->parts_made);
     Error ignored = {0}; /* staging needs no lock, and reports a device that really has failed */
     cl_mem mem = NULL;
     uint8_t *mapped = NULL;
-    Status status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, entry->span.bytes,
-                                         entry->span.start, &mem, &ignored);
+    Status status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, part.bytes,
+                                         part.start, &mem, &ignored);
     if (status == STATUS_OK)
-        status = device_map(device, device->state->service_queue, mem, CL_MAP_READ, entry->span.bytes,
-                            &mapped, &ignored);
+        status =
+            device_map(device, device->state->service_queue, mem, CL_MAP_READ, part.bytes, &mapped, &ignored);
     error_clear(&ignored);
     if (status == STATUS_OK)
-        entry->mem = mem;
+        entry->parts[entry->parts_made++] = mem;
     else if (mem)
         CL_CLEAN_UP(device, ReleaseMemObject, mem);
     return status == STATUS_OK;
 }
 
-static bool reserve(PageLock *entry, uint64_t epoch, PageSpan array)
+static bool begin_lock(PageLock *entry, PageSpan array)
 {
-    if (entry->claimed)
+    if (!make_room(entry->device, whole_pages_in(array)))
         return false;
-    if (entry->mem && (entry->epoch != epoch || entry->array_start != array.start)) {
+    PageSpan span = lockable_part_of(array);
+    entry->parts = calloc(part_count(span), sizeof(cl_mem));
+    if (entry->parts)
+        entry->span = span;
+    return entry->parts != NULL;
+}
+
+static bool reserve(PageLock *entry, uint64_t epoch, PageSpan array, bool grows)
+{
+    if (entry->claimed || (!grows && !is_complete(entry)))
+        return false;
+    if (entry->parts && (entry->epoch != epoch || entry->array_start != array.start)) {
         drop(entry);
         return false;
     }
-    if (!entry->mem) {
-        if (!make_room(entry->device, whole_pages_in(array)))
-            return false;
-        entry->span = lockable_part_of(array);
-    }
+    if (!entry->parts && !begin_lock(entry, array))
+        return false;
     entry->claimed = true;
     entry->array_start = array.start;
     entry->epoch = epoch;
@@ -224,24 +263,44 @@ static bool reserve(PageLock *entry, uint64_t epoch, PageSpan array)
     return true;
 }
 
-PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array)
+bool page_lock_is_complete(const Device *device, uint64_t identity)
+{
+    os_lock(&mutex);
+    const PageLock *entry = find(device, identity);
+    bool complete = entry && !entry->claimed && is_complete(entry);
+    os_unlock(&mutex);
+    return complete;
+}
+
+PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array, bool grows)
 {
     os_lock(&mutex);
     PageLock *entry = find_or_track(device, identity);
-    bool reserved = entry && reserve(entry, epoch, array);
+    bool reserved = entry && reserve(entry, epoch, array, grows);
     os_unlock(&mutex);
     if (!reserved)
         return NULL;
-    if (entry->mem || lock_pages(entry))
+    if (is_complete(entry) || lock_next_part(entry))
         return entry;
     page_lock_return(entry, true, 0);
     return NULL;
 }
 
+static Extent within_array(const PageLock *lock, PageSpan span)
+{
+    size_t start = (size_t)(span.start - lock->array_start);
+    return (Extent){start, start + span.bytes};
+}
+
 Extent page_lock_extent(const PageLock *lock)
 {
-    size_t head = (size_t)(lock->span.start - lock->array_start);
-    return (Extent){head, head + lock->span.bytes};
+    return within_array(lock, lock->span);
+}
+
+Extent page_lock_part_at(const PageLock *lock, size_t offset)
+{
+    size_t index = part_index_at(lock->span, offset - page_lock_extent(lock).start);
+    return within_array(lock, part_of(lock->span, index));
 }
 
 void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved)

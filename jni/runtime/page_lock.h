@@ -11,6 +11,10 @@
 #include "runtime/discovery.h"
 #include "runtime/extent.h"
 
+enum {
+    LOCK_PART_BYTES = 64 * 1024 * 1024
+};
+
 typedef struct PageLock PageLock;
 
 typedef struct PageSpan {
@@ -24,12 +28,20 @@ bool page_lock_pays(const Device *device, uint64_t identity);
 /* Releases the locks of arrays that have died or moved. Nothing may be pinned. */
 void page_lock_drop_stale(ArrayHost *host);
 
+/* Whether the array's lock has all its parts. */
+bool page_lock_is_complete(const Device *device, uint64_t identity);
+
 /* A lock on the array, which is pinned and at least two pages long, for the caller alone. NULL if there is
- * none to be had: then stage. */
-PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array);
+ * none to be had: then stage. A lock is made in parts, so that no pin is long: with grows it gets one more,
+ * and without it must be complete. */
+PageLock *page_lock_claim(const Device *device, uint64_t identity, uint64_t epoch, PageSpan array,
+                          bool grows);
 
 /* The array's bytes that the lock covers: all but an end that lies in a page of a neighbour's lock. */
 Extent page_lock_extent(const PageLock *lock);
+
+/* The part that holds the array's byte at offset. One transfer must stay within one part. */
+Extent page_lock_part_at(const PageLock *lock, size_t offset);
 
 void page_lock_return(PageLock *lock, bool stale, size_t bytes_moved);
 

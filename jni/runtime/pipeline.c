@@ -35,12 +35,11 @@ typedef struct Pipeline {
 Status pipeline_init_convoy(Convoy *convoy, const Flight *flight, Error *err)
 {
     Lane *lane = flight->lane;
-    bool is_cut = flight->plan.count > 1;
     convoy_init(convoy, flight, lane->queues[0], lane->queues[0]);
-    if (!is_cut)
-        return STATUS_OK;
-    TRY(lane_open_all_queues(lane, err));
-    convoy_init(convoy, flight, lane->queues[UPLOAD_QUEUE], lane->queues[DOWNLOAD_QUEUE]);
+    if (flight->plan.count > 1) {
+        TRY(lane_open_all_queues(lane, err));
+        convoy_init(convoy, flight, lane->queues[UPLOAD_QUEUE], lane->queues[DOWNLOAD_QUEUE]);
+    }
     return convoy_lock_pages(convoy, err);
 }
 

@@ -1,6 +1,9 @@
 /* Footprints, slices and streaming on the best real device. */
+#include "runtime/device.h"
 #include "runtime/page_lock.h"
 #include "support/runtime_blend.h"
+
+#include <string.h>
 
 enum {
     MEMORY_LIMIT = 4 << 20
@@ -115,12 +118,21 @@ static void after_a_fault_each_element_is_old_or_new(void **state)
     finish(&blend);
 }
 
+static void sharing_on_pocl_needs_no_mapping(void **state)
+{
+    (void)state;
+    bool is_pocl = strcmp(found->best->platform->name, "Portable Computing Language") == 0;
+    assert_int_equal(found->best->state->quirks.never_copies_shared_memory,
+                     is_pocl && found->best->shares_host_memory);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_and_cut_gives_the_loops_results_and_moves_only_footprints),
         cmocka_unit_test(data_larger_than_the_device_streams_through),
         cmocka_unit_test(after_a_fault_each_element_is_old_or_new),
+        cmocka_unit_test(sharing_on_pocl_needs_no_mapping),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

@@ -194,6 +194,22 @@ static void neighbours_in_one_page_are_both_locked(void **state)
     free_array(&both);
 }
 
+static void a_large_array_is_locked_a_part_at_a_time(void **state)
+{
+    (void)state;
+    int32_t part = LOCK_PART_BYTES / sizeof(uint32_t);
+    ((Device *)found->best)->memory_bytes = UINT32_MAX;
+    force(WAY_IN_PLACE, 3);
+    prepare(MEDIUM, (BlendRule){.first = part - MEDIUM / 2, .mode = BLEND_ACCUMULATES});
+    check();
+    assert_int_equal(mock->page_locks_made, 4);
+    unsigned pins = heap.pins_taken;
+    uint64_t in_place = launch_bytes_moved(WAY_IN_PLACE);
+    check();
+    assert_int_equal(pins - (heap.pins_taken - pins), 4);
+    assert_int_equal(launch_bytes_moved(WAY_IN_PLACE) - in_place, 3 * MEDIUM * sizeof(uint32_t));
+}
+
 /* Returns whether the launch made that many calls. */
 static bool survive_failing_call(unsigned call)
 {
@@ -333,6 +349,11 @@ static void a_long_kernel_on_a_processor_shares_its_arrays_a_slice_at_a_time(voi
     for (int tries = 0; tries < 20 && most_items_under_pin == 0; tries++)
         check();
     assert_in_range(most_items_under_pin, 1, LARGE / 3);
+    force(WAY_SHARED, 1);
+    check();
+    unsigned calls = mock->calls;
+    check();
+    assert_int_equal(mock->calls - calls, 2); /* the kernel and the wait */
 }
 
 static Status begin_every_pass(Passes *passes, int32_t pass, bool *runs, Error *error)
@@ -478,6 +499,7 @@ int main(void)
         TEST(a_launch_is_not_cut_where_that_cannot_pay),
         TEST(a_collection_at_any_pin_loses_and_repeats_nothing),
         TEST(neighbours_in_one_page_are_both_locked),
+        TEST(a_large_array_is_locked_a_part_at_a_time),
         TEST(after_any_failing_call_in_slices_the_report_is_true_and_the_next_launch_works),
         TEST(a_stop_brings_home_exactly_the_slices_that_ran),
         TEST(only_a_launch_that_may_be_long_is_cut_for_a_watcher),

@@ -277,6 +277,8 @@ static bool is_pinned(void)
 static uint8_t *physical(const uint8_t *address, size_t size)
 {
     cl_mem lock = find_borrower(address, size);
+    if (lock && (address < lock->bytes || address + size > lock->bytes + lock->size))
+        abort(); /* a move must lie wholly inside one lock, or outside all */
     mock_driver.moves_without_pin += lock && mock_driver.pins && !is_pinned();
     if (lock && lock->detached_pages)
         return lock->detached_pages + (address - lock->bytes);
