@@ -7,9 +7,10 @@ import java.util.stream.Collectors;
 
 /** What a run has exercised. Thread-safe. */
 public final class Counts {
-    /** All after {@link #LAUNCHES} count launches. */
+    /** All after {@link #LAUNCHES} count launches. One that throws or is refused counts for nothing else. */
     public enum Event {
-        BODIES, BODIES_WITHOUT_A_LAUNCH, LAUNCHES, THREW, ALIASED, SKIPPED_AN_UPLOAD, STREAMED, REFUSED;
+        BODIES, BODIES_WITHOUT_A_LAUNCH, LAUNCHES, THREW, ALIASED, WHOLLY_PROVED, MERGED, SLICED, SKIPPED_AN_UPLOAD,
+        STREAMED, REFUSED;
 
         @Override
         public String toString() {

@@ -38,15 +38,18 @@ public final class RandomKernels {
               shrink=60       seconds for which each worker then shrinks one body that differs
               out=build/random-kernels   where bodies that differ are saved""";
     private static final Duration BATCH_LIMIT = Duration.ofMinutes(3);
+    /** Without rebuild=always a small launch makes do with a program that keeps more checks, which saves builds. */
     private static final List<String> SETTINGS = List.of(
-            "slices=3 transfer=staged merge=always",
+            "slices=3 transfer=staged merge=always rebuild=always",
             "slices=2 transfer=staged memory.limit=2048",
             "slices=7 transfer=in-place",
-            "transfer=staged merge=always",
+            "transfer=staged merge=always rebuild=always",
             "slices=4 transfer=shared merge=always",
             "slices=16 transfer=staged",
             "transfer=in-place memory.limit=4096 merge=always",
-            "slices=5");
+            "slices=5 rebuild=always");
+    private static final List<Event> PURPOSES = List.of(Event.THREW, Event.ALIASED, Event.WHOLLY_PROVED, Event.SLICED,
+            Event.SKIPPED_AN_UPLOAD, Event.STREAMED);
 
     private final Map<String, String> options = new HashMap<>(Map.of("family", "indices", "first", "0", "bodies",
             "1000", "batch", "20", "launches", "6", "seconds", "3600", "shrink", "60", "out", "build/random-kernels",
@@ -106,7 +109,7 @@ public final class RandomKernels {
         System.out.printf("%d failures from seed %d on %s in %d s: %s%n", failures.get(), option("first"),
                 String.join(", ", devices), elapsedSeconds(), counts);
         List<Event> missing = new ArrayList<>(variesIndices() && !options.containsKey("setting")
-                ? List.of(Event.THREW, Event.ALIASED) : List.of(Event.LAUNCHES));
+                ? PURPOSES : List.of(Event.LAUNCHES));
         missing.removeIf(event -> counts.of(event) > 0);
         if (!missing.isEmpty()) {
             System.out.println("the run proves too little, since these were never counted: " + missing);

@@ -4,6 +4,8 @@ import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Kernel;
 import io.merapi.Range;
+import io.merapi.internal.Report;
+import io.merapi.internal.opencl.Outcome;
 import io.merapi.language.random.Counts;
 import io.merapi.language.random.Counts.Event;
 import io.merapi.language.random.indices.Planner.Launch;
@@ -58,6 +60,19 @@ record Judge(BiFunction<Kernel, Range, Execution> launcher, Counts counts) {
     private void count(Execution execution, Launch launch) {
         if (!launch.arguments().aliases.isEmpty()) {
             counts.add(Event.ALIASED);
+        }
+        if (!execution.device().isOpenCl()) {
+            return;
+        }
+        Outcome.Ran costs = ((Report) execution).costs();
+        if (costs.checksKept() == 0) {
+            counts.add(Event.WHOLLY_PROVED);
+        }
+        if (costs.mergedItems() > 1) {
+            counts.add(Event.MERGED);
+        }
+        if (costs.slices() > 1) {
+            counts.add(Event.SLICED);
         }
         if (execution.bytesUploaded() < execution.bytesDownloaded()) {
             counts.add(Event.SKIPPED_AN_UPLOAD);

@@ -91,11 +91,15 @@ final class Planner {
 
     private Range drawRange() {
         int dimensions = body.dimensions();
-        boolean grouped = random.nextInt(100) < (body.looksAtGroup() ? 80 : 25);
+        boolean grouped = random.nextInt(100) < (body.looksAtGroup() ? 80 : 40);
         int[] sizes = new int[dimensions];
         int[] group = new int[dimensions];
         for (int dimension = 0; dimension < dimensions; dimension++) {
-            int most = dimensions == 1 ? among(9, 70, 70, 300, 300, 700) : dimensions == 2 ? among(6, 20, 37) : 8;
+            int most = switch (dimensions) { // a slice holds whole groups, which by default have 256 items
+                case 1 -> grouped ? among(9, 70, 300, 600) : among(9, 300, 700, 1100);
+                case 2 -> grouped ? among(6, 20, 30) : among(6, 30, 45);
+                default -> grouped ? 8 : 12;
+            };
             group[dimension] = !grouped ? 1 : dimensions == 1 ? among(1, 2, 3, 7, 8, 16, 32) : among(1, 2, 3, 4);
             sizes[dimension] = group[dimension] * (1 + random.nextInt(1 + most / group[dimension]));
         }
