@@ -30,14 +30,14 @@ public final class RandomKernels {
               family=indices  what the bodies vary: indices, ranges and aliasing; or "values", objects and control flow
               first=0         the first seed
               bodies=1000     how many seeds
-              batch=20        bodies that are compiled together
+              batch=80        bodies that are compiled together; for "values" 20, which make one kernel
               launches=6      for each body of the family "indices"
               setting=N       only this one of the eight ways to slice and move arrays; by default all, in turn
               workers=N       processes; by default one for each core
               seconds=3600    start no batch after this time
               shrink=60       seconds for which each worker then shrinks one body that differs
               out=build/random-kernels   where bodies that differ are saved""";
-    private static final Duration BATCH_LIMIT = Duration.ofMinutes(3);
+    private static final Duration BATCH_LIMIT = Duration.ofMinutes(5);
     /** Without rebuild=always a small launch makes do with a program that keeps more checks, which saves builds. */
     private static final List<String> SETTINGS = List.of(
             "slices=3 transfer=staged merge=always rebuild=always",
@@ -47,12 +47,12 @@ public final class RandomKernels {
             "slices=4 transfer=shared merge=always",
             "slices=16 transfer=staged",
             "transfer=in-place memory.limit=4096 merge=always",
-            "slices=5 rebuild=always");
+            "slices=5");
     private static final List<Event> PURPOSES = List.of(Event.THREW, Event.ALIASED, Event.WHOLLY_PROVED, Event.SLICED,
             Event.SKIPPED_AN_UPLOAD, Event.STREAMED);
 
     private final Map<String, String> options = new HashMap<>(Map.of("family", "indices", "first", "0", "bodies",
-            "1000", "batch", "20", "launches", "6", "seconds", "3600", "shrink", "60", "out", "build/random-kernels",
+            "1000", "launches", "6", "seconds", "3600", "shrink", "60", "out", "build/random-kernels",
             "workers", String.valueOf(Runtime.getRuntime().availableProcessors())));
     private final Instant start = Instant.now();
     private final AtomicLong claimed = new AtomicLong();
@@ -76,6 +76,7 @@ public final class RandomKernels {
             }
             run.options.put(pair[0], pair[1]);
         }
+        run.options.putIfAbsent("batch", run.variesIndices() ? "80" : "20");
         run.runWorkers();
         System.exit(run.report() ? 0 : 1);
     }

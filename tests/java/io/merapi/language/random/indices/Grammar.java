@@ -56,7 +56,8 @@ final class Grammar {
             "(i + i / `w,4`)", "((i - t) / s * s + (i - t) % s)", "(i `<,>` n ? i : i + 1)");
 
     static final List<String> CONDITION = List.of("$V `<,<=,>,>=` $L", "$V `<,<=,>,>=,==,!=` `$S,$V,$I`",
-            "$I `<,>=` $L", "($V `% 2,% s,& 1,% w`) `==,!=` 0", "(v & `1,4`) == 0", "`p,q,t` `>,==,!=,<` `0,1`", "`,!`flag",
+            "$I `<,>=` $L", "($V `% 2,% s,& 1,% w`) `==,!=` 0", "(v & `1,4`) == 0", "`p,q,t` `>,==,!=,<` `0,1`",
+            "`,!`flag",
             "(($C) `&&,||,&,|,^` ($C))", "!($C)", "$V + big `<,>` `0,big`", "inside($I, $L)");
 
     /** That {@code $j} is an index below {@code $l}, or nearly so. */

@@ -25,13 +25,15 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
             List.of("int i = (z * getGlobalSize(1) + y) * getGlobalSize(0) + x;",
                     "int i = (x * getGlobalSize(1) + y) * getGlobalSize(2) + z;",
                     "if (x >= w || y >= h) {\nreturn;\n}\nint i = (z * h + y) * w + x;"));
+    private static final List<List<Slot>> ALIASES = List.of(List.of(Slot.A, Slot.OUT), List.of(Slot.F, Slot.G),
+            List.of(Slot.OUT, Slot.AUX), List.of(Slot.A, Slot.B), List.of(Slot.IDX, Slot.OUT));
 
     /** The same seed always gives the same body. */
     static IndexBody generate(long seed) {
         Random random = new Random(new SplittableRandom(seed).nextLong());
         int kind = random.nextInt(100);
-        boolean barriers = kind < 9;
-        boolean product = !barriers && kind < 17;
+        boolean barriers = kind < 8;
+        boolean product = !barriers && kind < 14;
         boolean grouped = barriers || kind >= 88;
         Expander expander = new Expander(seed, random, product);
         int dimensions = expander.pick(product ? List.of(1, 2, 2, 2, 3) : List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 3));
@@ -48,7 +50,7 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
         statements.add(expander.store());
         List<Code> methods = new ArrayList<>(expander.helpers());
         methods.add(0, Code.fixed("void body" + seed + "() {\n#}\n", Code.sequence(statements)));
-        return new IndexBody(seed, dimensions, kind < 22, Code.sequence(methods));
+        return new IndexBody(seed, dimensions, kind < 17, Code.sequence(methods));
     }
 
     private static List<Code> ids(Expander expander, int dimensions, boolean grouped) {
@@ -105,6 +107,16 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
     /** The identifiers in the text. */
     Set<String> words() {
         return Arrays.stream(methods.toString().split("\\W+")).collect(Collectors.toSet());
+    }
+
+    /** Two arrays that some launches make one, or none. Each such pair costs a kernel its own builds. */
+    List<Slot> alias() {
+        Set<String> words = words();
+        List<List<Slot>> pairs = ALIASES.stream()
+                .filter(pair -> pair.stream().allMatch(slot -> words.contains(slot.toString()))).toList();
+        SplittableRandom random = new SplittableRandom(31 * seed);
+        return pairs.isEmpty() || random.nextInt(100) < (alone ? 70 : 40) ? List.of()
+                : pairs.get(random.nextInt(pairs.size()));
     }
 
     boolean looksAtGroup() {

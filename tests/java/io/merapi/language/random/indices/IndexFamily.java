@@ -10,6 +10,8 @@ import io.merapi.language.random.Family;
 import io.merapi.language.random.indices.Planner.Launch;
 import io.merapi.language.support.Compiled;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,7 +25,7 @@ import java.util.stream.LongStream;
  * @param launches how often each body is launched
  */
 public record IndexFamily(int launches, BiFunction<Kernel, Range, Execution> launcher) implements Family {
-    private static final int BODIES_TO_A_KERNEL = 4;
+    private static final int BODIES_TO_A_KERNEL = 8;
 
     @Override
     public Code generate(long seed) {
@@ -61,10 +63,15 @@ public record IndexFamily(int launches, BiFunction<Kernel, Range, Execution> lau
         return differences;
     }
 
-    /** Bodies in one kernel share its builds. One that looks at its group would change the groups of the others. */
+    /**
+     * Bodies in one kernel share its builds, most of all if they have the same alias. One that looks at its group would
+     * change the groups of the others.
+     */
     private static List<List<IndexBody>> shareKernels(List<IndexBody> bodies) {
         List<List<IndexBody>> kernels = new ArrayList<>();
-        for (IndexBody body : bodies) {
+        Map<Long, String> aliases = new HashMap<>();
+        bodies.forEach(body -> aliases.put(body.seed(), body.alias().toString()));
+        for (IndexBody body : bodies.stream().sorted(Comparator.comparing(each -> aliases.get(each.seed()))).toList()) {
             kernels.stream().filter(kernel -> kernel.size() < BODIES_TO_A_KERNEL && !body.alone())
                     .filter(kernel -> !kernel.get(0).alone() && kernel.get(0).looksAtGroup() == body.looksAtGroup())
                     .findFirst()

@@ -3,7 +3,6 @@ package io.merapi.language.random.indices;
 import io.merapi.Range;
 import io.merapi.language.random.indices.Arguments.Rows;
 import io.merapi.language.random.indices.Trace.Answer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -34,7 +33,7 @@ final class Planner {
     private final Set<String> words;
     private final List<Slot> used;
     private final Random random;
-    /** Few victims and one alias for each body, since each of them costs a build. */
+    /** The short launches of one round have the same victim, since each victim may cost a build. */
     private final int firstVictim;
     private final List<Slot> aliased;
 
@@ -46,12 +45,7 @@ final class Planner {
                 .filter(slot -> words.contains((slot == Slot.ROW ? Slot.ROWS : slot).toString())).toList();
         random = new Random(new SplittableRandom(~body.seed()).nextLong());
         firstVictim = random.nextInt(1000);
-        List<List<Slot>> pairs = new ArrayList<>();
-        for (Slot first : used) {
-            used.stream().filter(second -> first.compareTo(second) < 0 && first.element() == second.element()
-                    && second.isField() && second != Slot.COUNTS).forEach(second -> pairs.add(List.of(first, second)));
-        }
-        aliased = pairs.isEmpty() || random.nextBoolean() ? List.of() : pairs.get(random.nextInt(pairs.size()));
+        aliased = body.alias();
     }
 
     /** A launch without a race, if one is found. Mostly it throws exactly if its arrays are meant to be short. */
