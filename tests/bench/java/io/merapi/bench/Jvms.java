@@ -8,10 +8,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -22,6 +21,7 @@ final class Jvms implements AutoCloseable {
     static final String PEERS = "merapi.bench.peers";
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
     private static final String CLASS_PATH = System.getProperty("java.class.path");
+    private static final Path CUDA_LIBRARIES = Path.of("/usr/local/cuda/lib64");
     private static final Path TASKSET = Path.of("/usr/bin/taskset");
 
     private final Options options;
@@ -103,22 +103,23 @@ final class Jvms implements AutoCloseable {
             environment.merge("LD_PRELOAD", signalChain.toString(), (old, added) -> added + ":" + old);
         }
         environment.putIfAbsent("POCL_SIGFPE_HANDLER", "0");
-        if (!device.equals("gpu") || environment.containsKey("OCL_ICD_VENDORS")) {
-            return;
+        Optional<String> nvidia = loadedNvidiaDriver();
+        if (device.equals("gpu") && nvidia.isPresent()) {
+            Path vendors = Files.createDirectories(scratch.resolve("vendors"));
+            Files.writeString(vendors.resolve("nvidia.icd"), nvidia.get() + "\n");
+            environment.put("OCL_ICD_VENDORS", vendors + "/"); // the one form that all loaders read
+            environment.put("OCL_ICD_FILENAMES", nvidia.get());
+            if (Files.exists(CUDA_LIBRARIES.resolve("libOpenCL.so.1"))) {
+                environment.merge("LD_LIBRARY_PATH", CUDA_LIBRARIES.toString(), (old, added) -> added + ":" + old);
+            }
         }
-        Set<String> drivers = new LinkedHashSet<>(
-                List.of(environment.getOrDefault("OCL_ICD_FILENAMES", "libnvidia-opencl.so.1").split(":")));
-        File[] installed = new File("/etc/OpenCL/vendors").listFiles();
-        for (File icd : installed == null ? new File[0] : installed) {
-            drivers.add(Files.readString(icd.toPath()).strip());
-        }
-        drivers.removeIf(driver -> driver.isEmpty() || driver.contains("libpocl"));
-        Path vendors = Files.createTempDirectory(scratch, "vendors");
-        for (String driver : drivers) {
-            Files.writeString(Files.createTempFile(vendors, "driver", ".icd"), driver + "\n");
-        }
-        environment.remove("OCL_ICD_FILENAMES");
-        environment.put("OCL_ICD_VENDORS", vendors + "/"); // the one form that all loaders read
+    }
+
+    /** Containers often have it without an .icd file. Merapi has found it all the same, in this JVM. */
+    private static Optional<String> loadedNvidiaDriver() throws IOException {
+        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                .filter(line -> line.contains("/libnvidia-opencl.so")).map(line -> line.substring(line.indexOf('/')))
+                .findFirst();
     }
 
     @Override

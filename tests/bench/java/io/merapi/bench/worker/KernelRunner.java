@@ -6,6 +6,7 @@ import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
 import com.aparapi.device.OpenCLDevice;
 import com.aparapi.internal.kernel.KernelManager;
+import com.aparapi.internal.opencl.OpenCLPlatform;
 import io.merapi.bench.workloads.Grid;
 import io.merapi.bench.workloads.Operand;
 import io.merapi.bench.workloads.Workload;
@@ -27,7 +28,13 @@ final class KernelRunner implements Runner {
         this.choosesGroups = choosesGroups;
         device = deviceType.equals(Worker.THREADS) ? JavaDevice.THREAD_POOL
                 : OpenCLDevice.listDevices(deviceType.equals("gpu") ? Device.TYPE.GPU : Device.TYPE.CPU).stream()
-                        .findFirst().orElseThrow(() -> new IllegalStateException("it finds no OpenCL " + deviceType));
+                        .findFirst().orElseThrow(() -> notFound(deviceType));
+    }
+
+    private static IllegalStateException notFound(String deviceType) {
+        return new IllegalStateException("it finds no OpenCL " + deviceType + " on the platforms "
+                + OpenCLPlatform.getUncachedOpenCLPlatforms().stream().map(OpenCLPlatform::getVersion).toList()
+                + " with OCL_ICD_FILENAMES=" + System.getenv("OCL_ICD_FILENAMES"));
     }
 
     @Override
