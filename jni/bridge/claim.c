@@ -43,6 +43,16 @@ static bool is_contested(const Claim *claim)
     return false;
 }
 
+static void await_and_hold(Claim *claim)
+{
+    os_lock(&mutex);
+    while (is_contested(claim))
+        os_wait(&released, &mutex);
+    claim->next = held;
+    held = claim;
+    os_unlock(&mutex);
+}
+
 Status claim_take(Claim *claim, const Binding *binding, Error *err)
 {
     const Variant *variant = binding->variant;
@@ -64,12 +74,20 @@ Status claim_take(Claim *claim, const Binding *binding, Error *err)
         if (plan->cells[i].written)
             TRY(add_object(claim, holder ? holder : variant->cells[i].owner, err));
     }
-    os_lock(&mutex);
-    while (is_contested(claim))
-        os_wait(&released, &mutex);
-    claim->next = held;
-    held = claim;
-    os_unlock(&mutex);
+    await_and_hold(claim);
+    return STATUS_OK;
+}
+
+Status claim_take_arrays(Claim *claim, JNIEnv *env, const LaunchArg *args, size_t count, Error *err)
+{
+    claim->env = env;
+    claim->objects = calloc(count + 1, sizeof(jobject));
+    if (!claim->objects)
+        return no_memory_for("the objects that a kernel writes", err);
+    for (const LaunchArg *arg = args; arg < args + count; arg++)
+        if (arg->kind == LAUNCH_ARRAY && arg->written)
+            TRY(add_object(claim, (jarray)arg->array, err));
+    await_and_hold(claim);
     return STATUS_OK;
 }
 

@@ -5,6 +5,7 @@
 #define MERAPI_BRIDGE_CLAIM_H
 
 #include "bridge/binding.h"
+#include "runtime/launch.h"
 
 /* Starts zeroed. Whoever declares one calls claim_release, whether or not claim_take succeeded. */
 typedef struct Claim {
@@ -16,6 +17,8 @@ typedef struct Claim {
 } Claim;
 
 MUST_CHECK Status claim_take(Claim *claim, const Binding *binding, Error *err);
+/* The same for hand-written code. */
+MUST_CHECK Status claim_take_arrays(Claim *claim, JNIEnv *env, const LaunchArg *args, size_t count, Error *err);
 void claim_release(Claim *claim);
 
 #endif

@@ -80,6 +80,8 @@ static const MethodRow METHODS[] = {
     {&java.survey_forget, &java.buffer_survey, true, "forget", "()V"},
     {&java.survey_any_share, &java.buffer_survey, true, "anyShare", "()Z"},
     {&java.inspection_add_field, &java.inspection, false, "addField", "(" JAVA_STRING ")V"},
+    {&java.inspection_add_parameter, &java.inspection, false, "addParameter", "(" JAVA_STRING JAVA_STRING "IZ)V"},
+    {&java.inspection_require_group, &java.inspection, false, "requireGroup", "(III)V"},
     {&java.inspection_report, &java.inspection, false, "report", "(" JAVA_STRING "IIJJ)V"},
     {&java.new_ran, &java.ran, false, "<init>", "(JJJJJJJIII)V"},
     {&java.new_threw, &java.threw, false, "<init>", "(Ljava/lang/Throwable;)V"},

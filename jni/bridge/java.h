@@ -79,6 +79,8 @@ typedef struct Java {
     jmethodID survey_any_share;
     jclass inspection;
     jmethodID inspection_add_field;
+    jmethodID inspection_add_parameter;
+    jmethodID inspection_require_group;
     jmethodID inspection_report;
 
     jclass ran;

@@ -163,12 +163,13 @@ NATIVE(jobject, execute)
 }
 
 NATIVE(jobject, executeSource)
-(JNIEnv *env, jclass native, jint device, jbyteArray source_bytes, jbyteArray name_bytes,
+(JNIEnv *env, jclass native, jint device, jbyteArray source_bytes, jbyteArray name_bytes, jbyteArray option_bytes,
  jobjectArray arguments, jobject work_record, jobject kept, jobject inspection)
 {
     (void)native;
     char *source = NULL;
     char *name = NULL;
+    char *options = NULL;
     Work work;
     SourceKernel kernel = {
         .env = env, .arguments = arguments, .work = work_record ? &work : NULL, .inspection = inspection};
@@ -178,14 +179,18 @@ NATIVE(jobject, executeSource)
         status = read_text(env, source_bytes, &source, &err);
     if (status == STATUS_OK)
         status = read_text(env, name_bytes, &name, &err);
+    if (status == STATUS_OK)
+        status = read_text(env, option_bytes, &options, &err);
     if (status == STATUS_OK && work_record)
         status = work_read(env, work_record, kept, &work, &err);
     kernel.source = source;
     kernel.name = name;
+    kernel.options = options;
     if (status == STATUS_OK)
         status = source_kernel_execute(&kernel, &err);
     free(source);
     free(name);
+    free(options);
     return report_outcome(env, status, &kernel.report, &err);
 }
 

@@ -1,9 +1,13 @@
 #include "bridge/source_kernel.h"
 
+#include "base/text.h"
+#include "bridge/claim.h"
 #include "bridge/java_arrays.h"
 #include "bridge/kept_arrays.h"
+#include "runtime/parameters.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     SPARE_REFERENCES = 8
@@ -22,8 +26,11 @@ static LaunchArg read_argument(JNIEnv *env, jobjectArray arguments, size_t index
                      /* Hosts and devices are little-endian, so a narrower value comes first. */
                      .scalar.bits64 = (uint64_t)(*env)->GetLongField(env, argument, java.argument_bits),
                      .array = java_array(array)};
-    if (array)
+    if (array) {
         arg.kind = LAUNCH_ARRAY;
+        arg.element_bytes = (uint32_t)arg.bytes;
+        arg.bytes *= (size_t)kept_arrays_length(env, array);
+    }
     (*env)->DeleteLocalRef(env, argument);
     return arg;
 }
@@ -55,9 +62,14 @@ static Status launch_with(SourceKernel *kernel, Program *program, LaunchArg *arg
         args[i] = read_argument(env, kernel->arguments, i);
         merge_with_earlier(env, args, i);
     }
-    TRY(kept_arrays_attach(env, kernel->work->kept, args, count, err));
-    LaunchResult result;
-    Status status = launch_run(&launch, &result, err);
+    Claim claim = {0};
+    LaunchResult result = {0};
+    Status status = claim_take_arrays(&claim, env, args, count, err);
+    if (status == STATUS_OK)
+        status = kept_arrays_attach(env, kernel->work->kept, args, count, err);
+    if (status == STATUS_OK)
+        status = launch_run(&launch, &result, err);
+    claim_release(&claim);
     report_add_launch(&kernel->report, &result);
     return status;
 }
@@ -75,15 +87,64 @@ static Status launch(SourceKernel *kernel, Program *program, Error *err)
     return status;
 }
 
+static Status report_parameter(const SourceKernel *kernel, const Parameter *parameter, Error *err)
+{
+    JNIEnv *env = kernel->env;
+    jstring name = java_new_string(env, parameter->name);
+    jstring type = java_new_string(env, parameter->type);
+    if (type)
+        (*env)->CallVoidMethod(env, kernel->inspection, java.inspection_add_parameter, name, type,
+                               (jint)parameter->space, (jboolean)parameter->is_const);
+    Status status = java_check(env, "describe a kernel", err);
+    (*env)->DeleteLocalRef(env, name);
+    (*env)->DeleteLocalRef(env, type);
+    return status;
+}
+
+static Status report_parameters(const SourceKernel *kernel, Program *program, Arena *arena, Error *err)
+{
+    Parameters parameters;
+    TRY(parameters_read(program, arena, &parameters, err));
+    for (uint32_t i = 0; i < parameters.count; i++)
+        TRY(report_parameter(kernel, &parameters.items[i], err));
+    const size_t *group = parameters.required_group;
+    (*kernel->env)->CallVoidMethod(kernel->env, kernel->inspection, java.inspection_require_group, (jint)group[0],
+                                   (jint)group[1], (jint)group[2]);
+    return java_check(kernel->env, "describe a kernel", err);
+}
+
+static Status inspect(const SourceKernel *kernel, Program *program, Error *err)
+{
+    Arena arena = {0};
+    Status status = kernel->options ? report_parameters(kernel, program, &arena, err) : STATUS_OK;
+    arena_free(&arena);
+    TRY(status);
+    return report_facts(kernel->env, program, NULL, kernel->inspection, err);
+}
+
+static Status build(const SourceKernel *kernel, Program **program, Error *err)
+{
+    const char *usual = NULL;
+    TRY(program_options(kernel->device, &(PlanNeeds){0}, false, &usual, err));
+    if (!kernel->options)
+        return program_acquire(kernel->device, kernel->source, kernel->name, usual, program, err);
+    Text options = {0};
+    /* Drivers differ in which of two versions counts. */
+    text_printf(&options, "%s " PARAMETERS_OPTION " %s", strstr(kernel->options, "-cl-std=") ? "-w" : usual,
+                kernel->options);
+    Status status = options.failed ? no_memory_for("the build options", err)
+                                   : program_acquire(kernel->device, kernel->source, kernel->name, text_string(&options), program, err);
+    text_free(&options);
+    return status;
+}
+
 Status source_kernel_execute(SourceKernel *kernel, Error *err)
 {
-    const char *options = NULL;
     Program *program = NULL;
     uint64_t start = os_nanoseconds();
-    TRY(program_options(kernel->device, &(PlanNeeds){0}, false, &options, err));
-    TRY(program_acquire(kernel->device, kernel->source, kernel->name, options, &program, err));
+    TRY(build(kernel, &program, err));
     kernel->report.build_ns = os_nanoseconds() - start;
-    Status status = report_facts(kernel->env, program, NULL, kernel->inspection, err);
+    Status status = kernel->inspection ? inspect(kernel, program, err) : STATUS_OK;
     if (status == STATUS_OK && kernel->work)
         status = launch(kernel, program, err);
     program_release(program);

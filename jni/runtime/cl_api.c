@@ -19,6 +19,8 @@ const char *cl_api_from_exports(ClApi *api, OsLibrary *library)
 #define LOOK_UP(name) api->name = (__typeof__(api->name))os_library_function(library, "cl" #name);
     CL_FUNCTIONS(LOOK_UP)
 #undef LOOK_UP
+    api->exported_arg_info = (ClArgInfo *)os_library_function(library, "clGetKernelArgInfo");
+    api->table = NULL;
     return first_missing(api);
 }
 
@@ -31,5 +33,11 @@ const char *cl_api_from_dispatch(ClApi *api, cl_platform_id platform)
 #define COPY(name) api->name = table->cl##name;
     CL_FUNCTIONS(COPY)
 #undef COPY
+    api->table = table;
     return first_missing(api);
+}
+
+ClArgInfo *cl_api_arg_info(const ClApi *api)
+{
+    return api->table ? api->table->clGetKernelArgInfo : api->exported_arg_info;
 }

@@ -89,6 +89,9 @@ public final class Engine {
         if (outcome instanceof Outcome.Declined declined) {
             throw new DeviceException(subject + " cannot run on " + device + ": " + declined.reason());
         }
+        if (outcome instanceof Outcome.Threw threw) {
+            throw Engine.<RuntimeException>rethrow(threw.thrown());
+        }
         if (outcome instanceof Outcome.Failed failed) {
             throw new DeviceException(subject + " failed on " + device + ": " + failed.reason());
         }

@@ -9,6 +9,7 @@ import io.merapi.internal.opencl.KeptArrays;
 import io.merapi.internal.opencl.KernelFacts;
 import io.merapi.internal.opencl.OpenCl;
 import io.merapi.internal.opencl.Outcome;
+import io.merapi.internal.opencl.Source;
 import io.merapi.internal.opencl.SourceArgument;
 import io.merapi.internal.opencl.Work;
 import java.util.List;
@@ -16,22 +17,35 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * A kernel of hand-written OpenCL C 1.2 on one device. It holds no resources. Nothing checks its indices or the types
- * of its arguments, and no thread pool can stand in: each method throws {@link DeviceException} if the device cannot
- * build or run it.
+ * A kernel of hand-written OpenCL C on one device. It holds no resources. Nothing checks its indices or the types of
+ * its arguments, and no thread pool can stand in: each method throws {@link DeviceException} if the device cannot build
+ * or run it.
  */
-public record SourceKernel(Device device, String source, String name) {
-    /** Checks for null. */
-    public SourceKernel {
-        Objects.requireNonNull(device, "device");
-        Objects.requireNonNull(source, "source");
-        Objects.requireNonNull(name, "name");
+public final class SourceKernel {
+    private final Device device;
+    private final String name;
+    private final Source source;
+
+    /** Creates a kernel in OpenCL C 1.2. */
+    public SourceKernel(Device device, String text, String name) {
+        this(device, name, new Source(text, name, null));
+    }
+
+    /** Creates a kernel with build options, whose facts include its parameters. */
+    public SourceKernel(Device device, String text, String name, String options) {
+        this(device, name, new Source(text, name, Objects.requireNonNull(options, "options")));
+    }
+
+    private SourceKernel(Device device, String name, Source source) {
+        this.device = Objects.requireNonNull(device, "device");
+        this.name = name;
+        this.source = source;
     }
 
     /** Builds the kernel now instead of at its first launch, and describes it. */
     public KernelFacts build() {
         Inspection inspection = new Inspection();
-        Engine.requireOpenCl(name, device, openCl -> OpenCl.prepare(openCl, source, name, inspection));
+        Engine.requireOpenCl(name, device, openCl -> OpenCl.prepare(openCl, source, inspection));
         return inspection.facts();
     }
 
@@ -49,7 +63,7 @@ public record SourceKernel(Device device, String source, String name) {
         long start = System.nanoTime();
         Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null, null);
         Outcome.Ran costs = Engine.requireOpenCl(name, device, openCl -> Ranges.isEmpty(range)
-                ? Outcome.Ran.NOTHING : OpenCl.launch(openCl, source, name, arguments, work, kept));
+                ? Outcome.Ran.NOTHING : OpenCl.launch(openCl, source, arguments, work, kept));
         return new Report(device, Optional.empty(), System.nanoTime() - start, costs);
     }
 }

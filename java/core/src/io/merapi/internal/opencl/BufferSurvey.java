@@ -3,14 +3,6 @@ package io.merapi.internal.opencl;
 import io.merapi.internal.opencl.BufferView.Window;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.CharBuffer;
-import java.nio.DoubleBuffer;
-import java.nio.FloatBuffer;
-import java.nio.IntBuffer;
-import java.nio.LongBuffer;
-import java.nio.ShortBuffer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
@@ -74,26 +66,10 @@ final class BufferSurvey {
         }
     }
 
-    static ByteOrder orderOf(Buffer buffer) {
-        if (buffer instanceof ByteBuffer bytes) {
-            return bytes.order();
-        } else if (buffer instanceof CharBuffer chars) {
-            return chars.order();
-        } else if (buffer instanceof ShortBuffer shorts) {
-            return shorts.order();
-        } else if (buffer instanceof IntBuffer ints) {
-            return ints.order();
-        } else if (buffer instanceof LongBuffer longs) {
-            return longs.order();
-        }
-        return buffer instanceof FloatBuffer floats ? floats.order() : ((DoubleBuffer) buffer).order();
-    }
-
     private void add(Buffer buffer) {
         int limit = buffer.limit();
         if (!buffer.isDirect()) {
-            views.put(buffer,
-                    new BufferView(buffer.array(), false, orderOf(buffer), new Window(buffer.arrayOffset(), limit)));
+            views.put(buffer, new BufferView(buffer.array(), buffer, new Window(buffer.arrayOffset(), limit)));
             return;
         }
         Addresses own = DirectBuffers.addresses(buffer, limit);
@@ -137,7 +113,7 @@ final class BufferSurvey {
             Buffer buffer = member.buffer();
             boolean whole = member.own().equals(memory) && PrimitiveArrays.elementType(buffer) == element;
             Window window = new Window((int) ((member.own().start() - memory.start()) / size), member.limit());
-            views.put(buffer, new BufferView(standIn, buffer.isReadOnly(), orderOf(buffer), whole ? null : window));
+            views.put(buffer, new BufferView(standIn, buffer, whole ? null : window));
             buffers.add(buffer);
             buffers.add(member.owner());
         }

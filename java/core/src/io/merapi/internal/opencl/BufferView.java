@@ -1,5 +1,6 @@
 package io.merapi.internal.opencl;
 
+import java.nio.Buffer;
 import java.nio.ByteOrder;
 
 /**
@@ -15,10 +16,10 @@ final class BufferView {
     /** Null if the buffer is all of the memory, element for element. */
     final Window window;
 
-    BufferView(Object memory, boolean readOnly, ByteOrder order, Window window) {
+    BufferView(Object memory, Buffer buffer, Window window) {
         this.memory = memory;
-        writable = readOnly ? null : memory;
-        this.order = order;
+        writable = buffer.isReadOnly() ? null : memory;
+        order = PrimitiveArrays.orderOf(buffer);
         this.window = window;
     }
 

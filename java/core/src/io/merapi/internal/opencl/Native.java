@@ -33,9 +33,9 @@ final class Native {
     static native Outcome execute(long cache, int device, Object target, String entry, boolean fastMath,
             String directives, Work work, Loan loan, Inspection inspection, long[] costs);
 
-    /** The same for OpenCL C, whose text and kernel name are in UTF-8. */
-    static native Outcome executeSource(int device, byte[] source, byte[] kernelName, SourceArgument[] arguments,
-            Work work, Loan loan, Inspection inspection);
+    /** The same for OpenCL C, whose texts are in UTF-8. See {@link Source} for the options. */
+    static native Outcome executeSource(int device, byte[] source, byte[] kernelName, byte[] options,
+            SourceArgument[] arguments, Work work, Loan loan, Inspection inspection);
 
     /** Returns an empty place for an array's copy on a device, or 0 if memory has run out. */
     static native long newKept();

@@ -43,17 +43,16 @@ public final class OpenCl {
     }
 
     /** As {@link #prepare(ClDevice, Code, Inspection)}, for a kernel in OpenCL C. */
-    public static Outcome prepare(ClDevice device, String source, String kernelName, Inspection inspection) {
-        return Native.executeSource(device.index(), utf8(source), utf8(kernelName), null, null, null, inspection);
+    public static Outcome prepare(ClDevice device, Source source, Inspection inspection) {
+        return source.execute(device, null, null, null, inspection);
     }
 
     /** As {@link #launch(ClDevice, Code, Work, KeptArrays)}, for a kernel in OpenCL C. */
-    public static Outcome launch(ClDevice device, String source, String kernelName, List<SourceArgument> arguments,
-            Work work, KeptArrays kept) {
-        SourceArgument[] array = List.copyOf(arguments).toArray(new SourceArgument[0]);
+    public static Outcome launch(ClDevice device, Source source, List<SourceArgument> arguments, Work work,
+            KeptArrays kept) {
         Objects.requireNonNull(work);
         return KeptArrays.during(kept, device,
-                loan -> Native.executeSource(device.index(), utf8(source), utf8(kernelName), array, work, loan, null));
+                loan -> source.execute(device, SourceArgument.withStandIns(arguments), work, loan, null));
     }
 
     private static Outcome execute(ClDevice device, Code code, Work work, Loan loan, Inspection inspection) {

@@ -3,7 +3,9 @@ package io.merapi.internal.opencl;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.CharBuffer;
+import java.nio.DoubleBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -44,6 +46,22 @@ public final class PrimitiveArrays {
             throw new IllegalArgumentException("a " + array.getClass().getTypeName() + " is no primitive array");
         }
         return element;
+    }
+
+    /** Returns a buffer's byte order. */
+    public static ByteOrder orderOf(Buffer buffer) {
+        if (buffer instanceof ByteBuffer bytes) {
+            return bytes.order();
+        } else if (buffer instanceof CharBuffer chars) {
+            return chars.order();
+        } else if (buffer instanceof ShortBuffer shorts) {
+            return shorts.order();
+        } else if (buffer instanceof IntBuffer ints) {
+            return ints.order();
+        } else if (buffer instanceof LongBuffer longs) {
+            return longs.order();
+        }
+        return buffer instanceof FloatBuffer floats ? floats.order() : ((DoubleBuffer) buffer).order();
     }
 
     private static Class<?> elementOf(Buffer buffer) {

@@ -1,10 +1,14 @@
 package io.merapi.internal.opencl;
 
+import java.nio.Buffer;
+import java.util.List;
+
 /** An argument of a kernel in OpenCL C. The native library reads the fields. */
 public final class SourceArgument {
     private final Object array;
     private final boolean written;
     private final boolean local;
+    /** Of an array, those of one element. */
     private final long bytes;
     private final long bits;
 
@@ -38,14 +42,14 @@ public final class SourceArgument {
         throw new IllegalArgumentException(boxed + " is no primitive value");
     }
 
-    /** Returns a buffer with the elements of a primitive array, which the kernel must not write. */
+    /** Returns a buffer with the elements of a primitive array or a direct buffer, which the kernel must not write. */
     public static SourceArgument input(Object array) {
-        return new SourceArgument(array, false, false, PrimitiveArrays.bytes(array), 0);
+        return new SourceArgument(array, false, false, PrimitiveArrays.elementBytes(array), 0);
     }
 
     /** Returns a buffer that comes back. It goes up too, so that elements which the kernel skips keep their values. */
     public static SourceArgument inOut(Object array) {
-        return new SourceArgument(array, true, false, PrimitiveArrays.bytes(array), 0);
+        return new SourceArgument(array, true, false, PrimitiveArrays.elementBytes(array), 0);
     }
 
     /** Returns local memory, whose contents are undefined. */
@@ -54,6 +58,28 @@ public final class SourceArgument {
             throw new IllegalArgumentException("local memory cannot have " + bytes + " bytes");
         }
         return new SourceArgument(null, false, true, Math.max(1, bytes), 0);
+    }
+
+    /** Replaces each direct buffer with the array that stands for its memory in this thread's launch. */
+    static SourceArgument[] withStandIns(List<SourceArgument> arguments) {
+        SourceArgument[] all = List.copyOf(arguments).toArray(new SourceArgument[0]);
+        BufferSurvey.forget();
+        for (SourceArgument argument : all) {
+            if (argument.array instanceof Buffer buffer) {
+                BufferSurvey.view(buffer);
+            }
+        }
+        for (int i = 0; i < all.length; i++) {
+            if (all[i].array instanceof Buffer buffer) {
+                BufferView view = BufferSurvey.view(buffer);
+                if (view.window != null && view.window.offset() != 0) {
+                    throw new IllegalArgumentException("argument " + (i + 1) + " starts in the middle of another one or "
+                            + "of a kept buffer; pass that buffer and an offset");
+                }
+                all[i] = all[i].written ? inOut(view.memory) : input(view.memory);
+            }
+        }
+        return all;
     }
 
     private static SourceArgument scalar(int bytes, long bits) {
