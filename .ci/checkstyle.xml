@@ -6,7 +6,7 @@
     <property name="charset" value="UTF-8"/>
     <module name="SuppressWarningsFilter"/>
     <module name="SuppressionSingleFilter">
-        <property name="checks" value="MissingJavadoc(Type|Method)"/>
+        <property name="checks" value="MissingJavadoc(Type|Method)|JavadocVariable"/>
         <property name="files" value="^(?!.*java/core/src/io/merapi/[^/]+$)"/>
     </module>
     <!-- Aparapi's API puts some 250 members in this class. -->
@@ -73,6 +73,7 @@
         <module name="TodoComment"><property name="format" value="\b(TODO|FIXME)\b"/></module>
 
         <module name="InvalidJavadocPosition"/>
+        <module name="JavadocVariable"><property name="accessModifiers" value="public, protected"/></module>
         <module name="MissingJavadocType"><property name="scope" value="protected"/></module>
         <module name="MissingJavadocMethod"><property name="scope" value="protected"/></module>
     </module>

@@ -18,7 +18,8 @@ typedef struct Claim {
 
 MUST_CHECK Status claim_take(Claim *claim, const Binding *binding, Error *err);
 /* The same for hand-written code. */
-MUST_CHECK Status claim_take_arrays(Claim *claim, JNIEnv *env, const LaunchArg *args, size_t count, Error *err);
+MUST_CHECK Status claim_take_arrays(Claim *claim, JNIEnv *env, const LaunchArg *args, size_t count,
+                                    Error *err);
 void claim_release(Claim *claim);
 
 #endif

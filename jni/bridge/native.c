@@ -163,8 +163,8 @@ NATIVE(jobject, execute)
 }
 
 NATIVE(jobject, executeSource)
-(JNIEnv *env, jclass native, jint device, jbyteArray source_bytes, jbyteArray name_bytes, jbyteArray option_bytes,
- jobjectArray arguments, jobject work_record, jobject kept, jobject inspection)
+(JNIEnv *env, jclass native, jint device, jbyteArray source_bytes, jbyteArray name_bytes,
+ jbyteArray option_bytes, jobjectArray arguments, jobject work_record, jobject kept, jobject inspection)
 {
     (void)native;
     char *source = NULL;

@@ -108,8 +108,9 @@ static Status report_parameters(const SourceKernel *kernel, Program *program, Ar
     for (uint32_t i = 0; i < parameters.count; i++)
         TRY(report_parameter(kernel, &parameters.items[i], err));
     const size_t *group = parameters.required_group;
-    (*kernel->env)->CallVoidMethod(kernel->env, kernel->inspection, java.inspection_require_group, (jint)group[0],
-                                   (jint)group[1], (jint)group[2]);
+    (*kernel->env)
+        ->CallVoidMethod(kernel->env, kernel->inspection, java.inspection_require_group, (jint)group[0],
+                         (jint)group[1], (jint)group[2]);
     return java_check(kernel->env, "describe a kernel", err);
 }
 
@@ -133,7 +134,8 @@ static Status build(const SourceKernel *kernel, Program **program, Error *err)
     text_printf(&options, "%s " PARAMETERS_OPTION " %s", strstr(kernel->options, "-cl-std=") ? "-w" : usual,
                 kernel->options);
     Status status = options.failed ? no_memory_for("the build options", err)
-                                   : program_acquire(kernel->device, kernel->source, kernel->name, text_string(&options), program, err);
+                                   : program_acquire(kernel->device, kernel->source, kernel->name,
+                                                     text_string(&options), program, err);
     text_free(&options);
     return status;
 }

@@ -10,7 +10,7 @@ typedef struct SourceKernel {
     const Device *device;
     const char *source;
     const char *name;
-    const char *options; /* the user's; with them, even empty, the inspection gets the parameters too */
+    const char *options;    /* the user's; with them, even empty, the inspection gets the parameters too */
     jobjectArray arguments; /* of SourceArgument */
     Work *work;             /* NULL to stop short of the launch */
     jobject inspection;     /* may be NULL */

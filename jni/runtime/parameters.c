@@ -17,14 +17,15 @@ static Status out_of_memory(Error *err)
     return STATUS_NO_MEMORY;
 }
 
-static Status ask(const Question *question, cl_kernel_arg_info what, size_t bytes, void *answer, size_t *needed,
-                  Error *err)
+static Status ask(const Question *question, cl_kernel_arg_info what, size_t bytes, void *answer,
+                  size_t *needed, Error *err)
 {
     cl_int code = question->ask(question->kernel, question->index, what, bytes, answer, needed);
     return device_check(question->device, code, "clGetKernelArgInfo", err);
 }
 
-static Status ask_text(const Question *question, cl_kernel_arg_info what, Arena *arena, const char **text, Error *err)
+static Status ask_text(const Question *question, cl_kernel_arg_info what, Arena *arena, const char **text,
+                       Error *err)
 {
     size_t bytes = 0;
     TRY(ask(question, what, 0, NULL, &bytes, err));
@@ -61,15 +62,17 @@ static Status read_parameter(const Question *question, Arena *arena, Parameter *
     return ask_text(question, CL_KERNEL_ARG_TYPE_NAME, arena, &parameter->type, err);
 }
 
-static Status read_all(const Device *device, cl_kernel kernel, Arena *arena, Parameters *parameters, Error *err)
+static Status read_all(const Device *device, cl_kernel kernel, Arena *arena, Parameters *parameters,
+                       Error *err)
 {
     Question question = {device, cl_api_arg_info(device->state->api), kernel, 0};
     if (!question.ask)
         return fail(err, STATUS_DEVICE, "the driver of %s lacks clGetKernelArgInfo", device->name);
     for (; question.index < parameters->count; question.index++)
         TRY(read_parameter(&question, arena, &parameters->items[question.index], err));
-    return CL_CALL(device, err, GetKernelWorkGroupInfo, kernel, device->state->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                   sizeof parameters->required_group, parameters->required_group, NULL);
+    return CL_CALL(device, err, GetKernelWorkGroupInfo, kernel, device->state->id,
+                   CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof parameters->required_group,
+                   parameters->required_group, NULL);
 }
 
 Status parameters_read(Program *program, Arena *arena, Parameters *parameters, Error *err)

@@ -42,8 +42,9 @@ public final class PinnedMemory implements AutoCloseable {
 
     /**
      * Frees the memory. From then on its buffers and their views throw {@link IllegalStateException}, in kernels too.
-     * A launch that is using it on an OpenCL device ends first. Closing again does nothing, and memory that is never
-     * closed is freed some time after its last buffer has become unreachable.
+     * On a JDK without a foreign memory API, only launches on OpenCL devices throw. A launch that is using the memory
+     * on such a device ends first. Closing again does nothing, and memory that is never closed is freed by a later
+     * allocation once its last buffer is unreachable.
      *
      * @throws IllegalStateException if a {@link Resident} keeps a part of it
      */

@@ -79,7 +79,8 @@ class AsyncTest {
     }
 
     private static void assertEndedEarly(Append kernel) {
-        assertArrayEquals(new long[] {0, 1 + MANY.size(0) % 9}, Arrays.stream(kernel.digits).distinct().sorted().toArray());
+        assertArrayEquals(new long[] {0, 1 + MANY.size(0) % 9},
+                Arrays.stream(kernel.digits).distinct().sorted().toArray());
     }
 
     /** Holds a launch at its first report of progress. */
@@ -178,7 +179,8 @@ class AsyncTest {
         begun.thenRunAsync(caller::interrupt);
         assertThrows(CancellationException.class, () -> kernel.execute(Device.threadPool(), endless));
         assertTrue(Thread.interrupted());
-        CompletableFuture<Execution> late = kernel.executeAsync(Device.threadPool(), endless).orTimeout(20, MILLISECONDS);
+        CompletableFuture<Execution> late =
+                kernel.executeAsync(Device.threadPool(), endless).orTimeout(20, MILLISECONDS);
         assertInstanceOf(TimeoutException.class, assertThrows(CompletionException.class, late::join).getCause());
         kernel.execute(Device.threadPool(), ONE);
     }
@@ -205,7 +207,8 @@ class AsyncTest {
             shares.add(share);
         });
         assertTrue(shares.size() > 1 && shares.size() <= 101 && shares.get(0) > 0, shares::toString);
-        assertTrue(IntStream.range(1, shares.size()).allMatch(i -> shares.get(i - 1) < shares.get(i)), shares::toString);
+        assertTrue(IntStream.range(1, shares.size()).allMatch(i -> shares.get(i - 1) < shares.get(i)),
+                shares::toString);
         assertEquals(1, shares.get(shares.size() - 1));
         assertFalse(Arrays.stream(kernel.digits).anyMatch(digit -> digit == 0));
     }

@@ -65,7 +65,8 @@ class OpenClKernelTest {
         OpenClKernel add = build(SOURCE, "add");
         Execution done = add.execute(TWO, target, source, 0);
         assertArrayEquals(new int[] {10, 20, 7}, target);
-        assertEquals(List.of(add.device(), 20L, 12L), List.of(done.device(), done.bytesUploaded(), done.bytesDownloaded()));
+        assertEquals(List.of(add.device(), 20L, 12L),
+                List.of(done.device(), done.bytesUploaded(), done.bytesDownloaded()));
         assertEquals("add(global int* target, global const int* source, int at)", add.toString());
     }
 
@@ -180,7 +181,8 @@ class OpenClKernelTest {
 
     @Test
     void whatNeedsNoDeviceIsRefusedAnywhere(@TempDir Path folder) {
-        assertRefused(() -> SOURCE.build(onOpenCl() ? Device.threadPool() : Device.best(), "add"), "cannot run on thread");
+        assertRefused(() -> SOURCE.build(onOpenCl() ? Device.threadPool() : Device.best(), "add"),
+                "cannot run on thread");
         assertRefused(() -> OpenClSource.ofResource(getClass(), "absent.cl"), "no resource absent.cl");
         assertRefused(() -> OpenClSource.of("k\0e\0"), "NUL");
         assertRefused(() -> new LocalMemory(-1), "-1 bytes");

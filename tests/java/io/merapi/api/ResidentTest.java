@@ -113,6 +113,22 @@ class ResidentTest {
     }
 
     @Test
+    void whatJavaWritesAfterADownloadIsNeverOverwritten() {
+        try (Resident kept = device.keep(from, to)) {
+            add();
+            kept.download(to, 1, 3);
+            to[1] = 200;
+            assertMoves(0, 8, new Fill(new int[1]).execute(Device.threadPool(), Range.of(1)));
+            kept.upload(to, 1, 2);
+            add();
+            kept.download(to, 3, 4);
+            to[3] = 400;
+            kept.download(to, 2, 4);
+        }
+        assertArrayEquals(new int[] {2, 202, 6, 400}, to);
+    }
+
+    @Test
     void largeRangesMoveAtOddOffsets() {
         int length = onSimulator() ? 1000 : 3_000_017;
         int[] data = new int[length];
@@ -303,7 +319,8 @@ class ResidentTest {
 
     @Test
     void moreThanTheDeviceHoldsIsRefused() {
-        assumeTrue(device instanceof OpenClDevice openCl && openCl.facts().maxAllocationBytes() < 8L * Integer.MAX_VALUE);
+        assumeTrue(device instanceof OpenClDevice openCl
+                && openCl.facts().maxAllocationBytes() < 8L * Integer.MAX_VALUE);
         try (Workspace space = new Workspace(device)) {
             assertRefused(DeviceException.class, "17179869176 bytes", () -> space.longs(Integer.MAX_VALUE));
         }

@@ -222,7 +222,8 @@ class BuffersTest {
         IntStream.range(0, 3).mapToObj(worker -> CompletableFuture.runAsync(() -> {
             IntBuffer own = counts.duplicate();
             int[] place = {worker};
-            IntStream.range(0, 100).forEach(round -> launch(new Each(i -> own.put(place[0], own.get(place[0]) + 1)), 1));
+            Each count = new Each(i -> own.put(place[0], own.get(place[0]) + 1));
+            IntStream.range(0, 100).forEach(round -> launch(count, 1));
         }, task -> new Thread(task).start())).toList().forEach(CompletableFuture::join);
         assertEquals(IntBuffer.wrap(new int[] {100, 100, 100}), counts);
     }
@@ -233,7 +234,8 @@ class BuffersTest {
         IntBuffer direct = memory().asIntBuffer();
         IntBuffer[] several = {direct};
         IntBuffer readOnlyHeap = IntBuffer.allocate(1).asReadOnlyBuffer();
-        List<IntConsumer> bodies = List.of(i -> direct.put(i), i -> several[i].put(i, 1), copy(readOnlyHeap, direct, 0));
+        List<IntConsumer> bodies =
+                List.of(i -> direct.put(i), i -> several[i].put(i, 1), copy(readOnlyHeap, direct, 0));
         List<String> reasons = List.of("IntBuffer.put(int)", "through an array", "neither direct");
         for (int k = 0; k < bodies.size(); k++) {
             Each kernel = new Each(bodies.get(k));

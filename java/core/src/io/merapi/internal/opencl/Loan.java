@@ -145,6 +145,9 @@ final class Loan {
                 costs = costs.plus(stay.bringHome());
             } else {
                 table[row + HANDLE] = stay.handle();
+                if (written) {
+                    stay.expectWrites();
+                }
             }
         }
         if (own != null && region == null && stays.isEmpty()) {
@@ -171,7 +174,7 @@ final class Loan {
     private static void warnOfMove(Stay stay, String reason) {
         if (WARNINGS.add(reason)) {
             System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                    "Although it is kept, " + stay + " moves with each launch of a kernel that " + reason);
+                    "Although it is kept, " + stay + " moves for a kernel that " + reason);
         }
     }
 }

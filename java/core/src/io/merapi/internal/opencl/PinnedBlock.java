@@ -48,8 +48,14 @@ public final class PinnedBlock extends WeakReference<Object> {
      * @throws DeviceException if the device cannot lock it
      */
     public static Allocation allocate(int bytes, ClDevice device) {
-        freeAbandoned();
-        ClosableMemory allocated = ClosableMemory.allocate(bytes);
+        freeAbandoned(false);
+        ClosableMemory allocated;
+        try {
+            allocated = ClosableMemory.allocate(bytes);
+        } catch (OutOfMemoryError full) {
+            freeAbandoned(true);
+            allocated = ClosableMemory.allocate(bytes);
+        }
         PinnedBlock block = new PinnedBlock(allocated, device);
         if (device != null && bytes > 0 && (!device.sharesHostMemory() || Collector.forcesCopies())) {
             long[] lock = new long[1];
@@ -63,8 +69,8 @@ public final class PinnedBlock extends WeakReference<Object> {
         return new Allocation(block, allocated.buffer().order(ByteOrder.nativeOrder()));
     }
 
-    private static synchronized void freeAbandoned() {
-        boolean collects = totalBytes() > collectionBytes;
+    private static synchronized void freeAbandoned(boolean urgent) {
+        boolean collects = urgent || totalBytes() > collectionBytes;
         if (collects) {
             System.gc();
         }

@@ -73,8 +73,8 @@ public final class SourceArgument {
             if (all[i].array instanceof Buffer buffer) {
                 BufferView view = BufferSurvey.view(buffer);
                 if (view.window != null && view.window.offset() != 0) {
-                    throw new IllegalArgumentException("argument " + (i + 1) + " starts in the middle of another one or "
-                            + "of a kept buffer; pass that buffer and an offset");
+                    throw new IllegalArgumentException("argument " + (i + 1) + " starts in the middle of another one "
+                            + "or of a kept buffer; pass that buffer and an offset");
                 }
                 all[i] = all[i].written ? inOut(view.memory) : input(view.memory);
             }

@@ -2,6 +2,7 @@ package io.merapi.internal.opencl;
 
 import io.merapi.DeviceException;
 import java.lang.ref.WeakReference;
+import java.util.Map;
 
 /**
  * The copy of an array or a direct buffer that stays on a device while any {@link Lease} holds it. While the copy is
@@ -16,6 +17,8 @@ final class Stay extends WeakReference<Object> {
     private final long bytes;
     private final Addresses memory;
     private final boolean scratch;
+    /** What launches may have written since it last moved. Only that comes home, or it would undo Java's writes. */
+    private final ByteRanges newer = new ByteRanges();
     private long handle;
     /** Stops a direct buffer's memory from being freed. */
     private Object hold;
@@ -68,7 +71,12 @@ final class Stay extends WeakReference<Object> {
     }
 
     boolean isWritten() {
-        return handle != 0 && Native.keptState(handle) == WRITTEN;
+        return handle != 0 && !newer.isEmpty() && Native.keptState(handle) == WRITTEN;
+    }
+
+    /** For a launch that may write the copy. */
+    void expectWrites() {
+        newer.setAllBelow(bytes);
     }
 
     void allocate() {
@@ -82,7 +90,7 @@ final class Stay extends WeakReference<Object> {
             allocate();
         }
         try {
-            return whole ? move(get(), true, 0, 0, bytes) : move(get(), true, offset, offset, count);
+            return whole ? synchronize(true, 0, bytes) : synchronize(true, offset, offset + count);
         } catch (DeviceException e) {
             if (!isWritten()) {
                 empty();
@@ -91,9 +99,15 @@ final class Stay extends WeakReference<Object> {
         }
     }
 
-    /** Does nothing unless a launch has written the copy. */
+    /** Moves only what launches may have written. */
     Outcome.Ran download(long offset, long count) {
-        return isWritten() && !scratch ? move(get(), false, offset, offset, count) : Outcome.Ran.NOTHING;
+        Outcome.Ran costs = Outcome.Ran.NOTHING;
+        if (isWritten() && !scratch) {
+            for (Map.Entry<Long, Long> part : newer.within(offset, offset + count).entrySet()) {
+                costs = costs.plus(synchronize(false, part.getKey(), part.getValue()));
+            }
+        }
+        return costs;
     }
 
     /** Fills an array from a part of the copy. */
@@ -121,6 +135,12 @@ final class Stay extends WeakReference<Object> {
         }
         handle = 0;
         hold = null;
+    }
+
+    private Outcome.Ran synchronize(boolean up, long start, long end) {
+        Outcome.Ran costs = move(get(), up, start, start, end - start);
+        newer.remove(start, end);
+        return costs;
     }
 
     private Outcome.Ran move(Object data, boolean up, long hostOffset, long deviceOffset, long count) {

@@ -100,7 +100,7 @@ public final class Stays {
         }
     }
 
-    /** Abandoned data is collected only when the Java heap needs it, so this asks for a collection before it refuses. */
+    /** Asks for a collection before it refuses, since nothing else frees abandoned data in time. */
     static void requireRoom(ClDevice device, long bytes) {
         freeDead();
         long room = device.globalMemoryBytes() - bytes;

@@ -72,7 +72,8 @@ record Slot(String kernelName, int number, Parameter parameter, ElementType type
         if (written && buffer.isReadOnly()) {
             throw refusal("is a read-only buffer, but the pointer is not const");
         }
-        boolean seenAsBytes = buffer instanceof ByteBuffer && (type.bytes() == 1 || type.carriers().contains(byte.class));
+        boolean seenAsBytes = buffer instanceof ByteBuffer
+                && (type.bytes() == 1 || type.carriers().contains(byte.class));
         if (!seenAsBytes && PrimitiveArrays.orderOf(buffer) != ByteOrder.nativeOrder()) {
             throw refusal("is not in the device's byte order; use order(ByteOrder.nativeOrder())");
         }
@@ -96,6 +97,7 @@ record Slot(String kernelName, int number, Parameter parameter, ElementType type
     }
 
     private IllegalArgumentException refusal(String problem) {
-        return new IllegalArgumentException("argument " + number + " of " + kernelName + " (" + parameter + ") " + problem);
+        return new IllegalArgumentException(
+                "argument " + number + " of " + kernelName + " (" + parameter + ") " + problem);
     }
 }
