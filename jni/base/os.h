@@ -32,6 +32,7 @@ typedef struct OsCondition {
     }
 
 void os_wait(OsCondition *condition, OsMutex *mutex);
+void os_wait_at_most(OsCondition *condition, OsMutex *mutex, uint64_t nanoseconds);
 void os_wake_all(OsCondition *condition);
 
 typedef void (*OsTask)(void *argument);

@@ -27,6 +27,14 @@ void os_wait(OsCondition *condition, OsMutex *mutex)
     (void)pthread_cond_wait(&condition->handle, &mutex->handle);
 }
 
+void os_wait_at_most(OsCondition *condition, OsMutex *mutex, uint64_t nanoseconds)
+{
+    const uint64_t second = 1000000000U;
+    uint64_t end = os_nanoseconds() + nanoseconds;
+    struct timespec until = {.tv_sec = (time_t)(end / second), .tv_nsec = (long)(end % second)};
+    (void)pthread_cond_clockwait(&condition->handle, &mutex->handle, CLOCK_MONOTONIC, &until);
+}
+
 void os_wake_all(OsCondition *condition)
 {
     (void)pthread_cond_broadcast(&condition->handle);

@@ -5,6 +5,7 @@
 #include "bridge/execute.h"
 #include "bridge/kept_arrays.h"
 #include "bridge/source_kernel.h"
+#include "runtime/diagnosis/diagnosis.h"
 #include "runtime/disk_cache.h"
 #include "runtime/merging.h"
 #include "runtime/plan_programs.h"
@@ -66,11 +67,17 @@ static void release_string(JNIEnv *env, jstring string, const char *text)
         (*env)->ReleaseStringUTFChars(env, string, text);
 }
 
-static Status discover(JNIEnv *env, jbyteArray library, jlong memory_limit, jobject builder, Error *err)
+static Status discover(JNIEnv *env, jbyteArray library, jint deadline_ms, jlong memory_limit, jobject builder,
+                       Error *err)
 {
     char *path = NULL;
     TRY(read_text(env, library, &path, err));
-    Status status = discovery_run(path, &discovery, err);
+    const char *only = path;
+    const DiscoveryOptions options = {.libraries = only ? &only : NULL,
+                                      .library_count = 1,
+                                      .deadline_ms = deadline_ms > 0 ? (uint32_t)deadline_ms
+                                                                     : DEFAULT_DISCOVERY_DEADLINE_MS};
+    Status status = discovery_run_with(&options, &discovery, err);
     free(path);
     TRY(status);
     discovery_limit_memory(discovery, (uint64_t)memory_limit);
@@ -78,14 +85,31 @@ static Status discover(JNIEnv *env, jbyteArray library, jlong memory_limit, jobj
     return discovery->best ? STATUS_OK : fail(err, STATUS_NOT_FOUND, "%s", discovery->why_none);
 }
 
-NATIVE(jstring, discover)(JNIEnv *env, jclass native, jbyteArray library, jlong memory_limit, jobject builder)
+NATIVE(jstring, discover)
+(JNIEnv *env, jclass native, jbyteArray library, jint deadline_ms, jlong memory_limit, jobject builder)
 {
     (void)native;
     Error err = {0};
-    Status status = discover(env, library, memory_limit, builder, &err);
+    Status status = discover(env, library, deadline_ms, memory_limit, builder, &err);
     jstring problem = status == STATUS_OK ? NULL : java_new_string(env, error_message(&err));
     error_clear(&err);
     return problem;
+}
+
+NATIVE(jstring, diagnose)(JNIEnv *env, jclass native, jbyteArray library)
+{
+    (void)native;
+    char *path = NULL;
+    Text text = {0};
+    Error err = {0};
+    Status status = read_text(env, library, &path, &err);
+    if (status == STATUS_OK && discovery)
+        status = diagnosis_in_short(discovery, path, &text, &err);
+    jstring lines = java_new_string(env, status == STATUS_OK ? text_string(&text) : error_message(&err));
+    free(path);
+    text_free(&text);
+    error_clear(&err);
+    return lines;
 }
 
 NATIVE(jstring, chooseDiskCache)(JNIEnv *env, jclass native, jbyteArray setting_bytes)

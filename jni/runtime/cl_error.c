@@ -1,15 +1,8 @@
-/* OpenCL's error codes in words. */
-#include "runtime/cl_api.h"
-
-typedef struct ErrorWords {
-    cl_int code;
-    const char *name;
-    const char *usual_meaning;
-} ErrorWords;
+#include "runtime/cl_error.h"
 
 #define CODE(name) name, #name
 
-static const ErrorWords error_words[] = {
+const ClErrorWords cl_error_words[] = {
     {CODE(CL_DEVICE_NOT_FOUND), "the driver sees no device of its kind"},
     {CODE(CL_DEVICE_NOT_AVAILABLE), "the device was lost, or another process has it to itself"},
     {CODE(CL_COMPILER_NOT_AVAILABLE), "the driver was installed without its compiler"},
@@ -71,18 +64,67 @@ static const ErrorWords error_words[] = {
     {CODE(CL_INVALID_LINKER_OPTIONS), "the driver's linker does not know one of the options"},
     {CODE(CL_INVALID_DEVICE_PARTITION_COUNT), "the device cannot be divided that way"},
     {CODE(CL_PLATFORM_NOT_FOUND_KHR), "no driver is installed, none loads, or none finds its hardware"},
+    /* Those of later versions and of extensions, which not every set of headers has. */
+    {-69, "CL_INVALID_PIPE_SIZE", "a pipe has no packets, or larger ones than the device allows"},
+    {-70, "CL_INVALID_DEVICE_QUEUE", "an argument is not a queue on the device"},
+    {-71, "CL_INVALID_SPEC_ID", "the program has no specialisation constant of that number"},
+    {-72, "CL_MAX_SIZE_RESTRICTION_EXCEEDED",
+     "an argument is larger than the kernel declares that it may be"},
+    {-1000, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR", "the OpenGL context is gone, or is on another device"},
+    {-1002, "CL_INVALID_D3D10_DEVICE_KHR", "the Direct3D 10 device cannot share with this one"},
+    {-1003, "CL_INVALID_D3D10_RESOURCE_KHR", "the Direct3D 10 resource cannot be shared"},
+    {-1004, "CL_D3D10_RESOURCE_ALREADY_ACQUIRED_KHR", "a Direct3D 10 resource was acquired twice"},
+    {-1005, "CL_D3D10_RESOURCE_NOT_ACQUIRED_KHR", "a Direct3D 10 resource was used without being acquired"},
+    {-1006, "CL_INVALID_D3D11_DEVICE_KHR", "the Direct3D 11 device cannot share with this one"},
+    {-1007, "CL_INVALID_D3D11_RESOURCE_KHR", "the Direct3D 11 resource cannot be shared"},
+    {-1008, "CL_D3D11_RESOURCE_ALREADY_ACQUIRED_KHR", "a Direct3D 11 resource was acquired twice"},
+    {-1009, "CL_D3D11_RESOURCE_NOT_ACQUIRED_KHR", "a Direct3D 11 resource was used without being acquired"},
+    {-1010, "CL_INVALID_DX9_MEDIA_ADAPTER_KHR", "the DirectX 9 adapter cannot share with this device"},
+    {-1010, "CL_INVALID_DX9_DEVICE_INTEL", "the DirectX 9 device cannot share with this one"},
+    {-1011, "CL_INVALID_DX9_MEDIA_SURFACE_KHR", "the DirectX 9 surface cannot be shared"},
+    {-1011, "CL_INVALID_DX9_RESOURCE_INTEL", "the DirectX 9 resource cannot be shared"},
+    {-1012, "CL_DX9_MEDIA_SURFACE_ALREADY_ACQUIRED_KHR", "a DirectX 9 surface was acquired twice"},
+    {-1012, "CL_DX9_RESOURCE_ALREADY_ACQUIRED_INTEL", "a DirectX 9 resource was acquired twice"},
+    {-1013, "CL_DX9_MEDIA_SURFACE_NOT_ACQUIRED_KHR", "a DirectX 9 surface was used without being acquired"},
+    {-1013, "CL_DX9_RESOURCE_NOT_ACQUIRED_INTEL", "a DirectX 9 resource was used without being acquired"},
+    {-1057, "CL_DEVICE_PARTITION_FAILED_EXT", "the device cannot be divided further"},
+    {-1058, "CL_INVALID_PARTITION_COUNT_EXT", "the device cannot be divided into that many parts"},
+    {-1059, "CL_INVALID_PARTITION_NAME_EXT",
+     "a partition names a compute unit twice, or one that the device lacks"},
+    {-1092, "CL_EGL_RESOURCE_NOT_ACQUIRED_KHR", "an EGL image was used without being acquired"},
+    {-1093, "CL_INVALID_EGL_OBJECT_KHR", "the EGL image is gone, or cannot be shared"},
+    {-1094, "CL_INVALID_ACCELERATOR_INTEL", "an argument is not an accelerator object"},
+    {-1095, "CL_INVALID_ACCELERATOR_TYPE_INTEL", "the driver does not know this type of accelerator"},
+    {-1096, "CL_INVALID_ACCELERATOR_DESCRIPTOR_INTEL", "the accelerator's description is malformed"},
+    {-1097, "CL_ACCELERATOR_TYPE_NOT_SUPPORTED_INTEL", "the device lacks this type of accelerator"},
+    {-1098, "CL_INVALID_VA_API_MEDIA_ADAPTER_INTEL", "the VA-API display cannot share with this device"},
+    {-1099, "CL_INVALID_VA_API_MEDIA_SURFACE_INTEL", "the VA-API surface cannot be shared"},
+    {-1100, "CL_VA_API_MEDIA_SURFACE_ALREADY_ACQUIRED_INTEL", "a VA-API surface was acquired twice"},
+    {-1101, "CL_VA_API_MEDIA_SURFACE_NOT_ACQUIRED_INTEL", "a VA-API surface was used without being acquired"},
+    {-1108, "CL_COMMAND_TERMINATED_ITSELF_WITH_FAILURE_ARM", "a kernel ended itself and reported a failure"},
+    {-1121, "CL_CONTEXT_TERMINATED_KHR", "the application has terminated the context"},
+    {-1126, "CL_CANCELLED_IMG", "the command was cancelled before it ran"},
+    {-1138, "CL_INVALID_COMMAND_BUFFER_KHR", "the command buffer is gone"},
+    {-1139, "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR",
+     "a recorded command waits for a point that its buffer lacks"},
+    {-1140, "CL_INCOMPATIBLE_COMMAND_QUEUE_KHR",
+     "the queue is unlike the one for which the commands were recorded"},
+    {-1141, "CL_INVALID_MUTABLE_COMMAND_KHR", "the recorded command is gone, or may not be changed"},
+    {-1142, "CL_INVALID_SEMAPHORE_KHR", "the semaphore is gone"},
     {-9999, "NVIDIA's own error", "a kernel read or wrote outside its memory"},
 };
+
+const size_t cl_error_count = COUNT_OF(cl_error_words);
 
 Status fail_cl(Error *err, cl_int code, const char *call, const char *subject)
 {
     if (code == CL_SUCCESS)
         return fail(err, STATUS_DEVICE, "%s failed on %s: the driver reported success but returned nothing",
                     call, subject);
-    for (size_t i = 0; i < COUNT_OF(error_words); i++)
-        if (error_words[i].code == code)
+    for (size_t i = 0; i < cl_error_count; i++)
+        if (cl_error_words[i].code == code)
             return fail(err, STATUS_DEVICE, "%s failed on %s with %s (%d), which usually means that %s", call,
-                        subject, error_words[i].name, code, error_words[i].usual_meaning);
-    return fail(err, STATUS_DEVICE, "%s failed on %s with code %d, which OpenCL 1.2 does not define", call,
+                        subject, cl_error_words[i].name, code, cl_error_words[i].usual_meaning);
+    return fail(err, STATUS_DEVICE, "%s failed on %s with code %d, which OpenCL does not define", call,
                 subject, code);
 }

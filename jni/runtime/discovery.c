@@ -6,77 +6,152 @@
 
 #include <stdlib.h>
 
-enum {
-    MAX_DEVICES = 128
-};
+/* All that the calls into one platform touch, since they may outlive the discovery. */
+typedef struct Inquest {
+    TimedTask task;
+    LoadedPlatform loaded;
+    Words words;
+    Platform platform;
+    size_t device_count;
+    Device *devices;
+} Inquest;
 
 typedef struct Inventory {
     Discovery found; /* first, so that discovery_free finds the rest */
-    Arena arena;
+    Words words;
+    uint32_t deadline_ms;
     Loaded loaded;
+    Inquest *inquests[MAX_PLATFORMS]; /* they own the devices' strings and states */
     Platform platforms[MAX_PLATFORMS];
     Device devices[MAX_DEVICES];
 } Inventory;
-
-typedef struct Search {
-    GuardedTask task;
-    const char *library;
-    Inventory *inventory;
-} Search;
 
 static Status out_of_memory(Error *err)
 {
     return fail(err, STATUS_NO_MEMORY, "out of memory listing OpenCL devices");
 }
 
-static Status add_device(Inventory *inventory, size_t platform_index, cl_device_id id, Error *err)
+static void free_inquest(TimedTask *task)
 {
-    const LoadedPlatform *loaded = &inventory->loaded.platforms[platform_index];
-    DeviceState *state = ARENA_ARRAY(&inventory->arena, DeviceState, 1);
+    arena_free(&((Inquest *)task)->words.arena);
+    free(task);
+}
+
+static Status name_platform(GuardedTask *task, const OsSignals *saved, Error *err)
+{
+    Inquest *inquest = (Inquest *)task;
+    signal_guard_disarm_llvm(saved);
+    return facts_of_platform(&inquest->platform, &inquest->loaded, &inquest->words.arena, err);
+}
+
+static Status describe_device(Inquest *inquest, cl_device_id id, Error *err)
+{
+    DeviceState *state = ARENA_ARRAY(&inquest->words.arena, DeviceState, 1);
     if (!state)
         return out_of_memory(err);
-    device_state_init(state, &loaded->api, loaded->id, id);
-    size_t index = inventory->found.device_count++;
-    Device *device = &inventory->devices[index];
-    *device = (Device){.index = index, .platform = &inventory->platforms[platform_index], .state = state};
-    return facts_of_device(device, &inventory->arena, err);
+    device_state_init(state, &inquest->loaded.api, inquest->loaded.id, id);
+    Device *device = &inquest->devices[inquest->device_count++];
+    *device = (Device){.platform = &inquest->platform, .state = state};
+    return facts_of_device(device, &inquest->words.arena, err);
 }
 
-static Status explain_empty_platform(Inventory *inventory, Platform *platform, cl_int code, Error *err)
+static Status describe_devices(GuardedTask *task, const OsSignals *saved, Error *err)
 {
-    Error why = {0};
-    fail_cl(&why, code == CL_SUCCESS ? CL_DEVICE_NOT_FOUND : code, "clGetDeviceIDs", platform->name);
-    platform->problem = arena_strdup(&inventory->arena, error_message(&why));
-    error_clear(&why);
-    return platform->problem ? STATUS_OK : out_of_memory(err);
-}
-
-static Status add_platform(Inventory *inventory, size_t index, const OsSignals *saved, Error *err)
-{
-    const LoadedPlatform *loaded = &inventory->loaded.platforms[index];
-    TRY(facts_of_platform(&inventory->platforms[index], loaded, &inventory->arena, err));
+    Inquest *inquest = (Inquest *)task;
+    const LoadedPlatform *loaded = &inquest->loaded;
     cl_device_id ids[MAX_DEVICES] = {0};
     cl_uint count = 0;
     cl_int code = loaded->api.GetDeviceIDs(loaded->id, CL_DEVICE_TYPE_ALL, MAX_DEVICES, ids, &count);
     os_signals_restore(saved);
-    size_t first = inventory->found.device_count;
-    for (size_t i = 0; code == CL_SUCCESS && i < count && i < MAX_DEVICES - first; i++)
+    inquest->devices = ARENA_ARRAY(&inquest->words.arena, Device, MAX_DEVICES);
+    if (!inquest->devices)
+        return out_of_memory(err);
+    for (size_t i = 0; code == CL_SUCCESS && i < count && i < MAX_DEVICES; i++)
         if (ids[i])
-            TRY(add_device(inventory, index, ids[i], err));
-    if (inventory->found.device_count == first)
-        return explain_empty_platform(inventory, &inventory->platforms[index], code, err);
+            TRY(describe_device(inquest, ids[i], err));
+    if (inquest->device_count == 0) {
+        Error why = {0};
+        fail_cl(&why, code == CL_SUCCESS ? CL_DEVICE_NOT_FOUND : code, "clGetDeviceIDs",
+                inquest->platform.name);
+        inquest->platform.problem = words_printf(&inquest->words, "%s", error_message(&why));
+        error_clear(&why);
+    }
+    return inquest->words.failed ? out_of_memory(err) : STATUS_OK;
+}
+
+/* An inquest that is overdue is the guard's, and the platform says that it hangs. */
+static Status run_step(Inventory *inventory, size_t index, GuardedTask step, const char *purpose, Error *err)
+{
+    Platform *platform = &inventory->platforms[index];
+    TimedTask *task = &inventory->inquests[index]->task;
+    *task = (TimedTask){step, free_inquest};
+    TRY(signal_guard_run_timed(task, inventory->deadline_ms, &platform->hangs, err));
+    if (platform->hangs) {
+        inventory->inquests[index] = NULL;
+        platform->problem =
+            words_printf(&inventory->words, "the platform %s of %s did not %s within %g s", platform->name,
+                         platform->library, purpose, inventory->deadline_ms / 1000.0);
+    }
     return STATUS_OK;
 }
 
-static Status search_devices(GuardedTask *task, const OsSignals *saved, Error *err)
+static Status add_platform(Inventory *inventory, size_t index, Error *err)
 {
-    const Search *search = (const Search *)task;
-    Inventory *inventory = search->inventory;
-    TRY(loader_load(search->library, saved, &inventory->arena, &inventory->loaded, err));
-    signal_guard_disarm_llvm(saved);
-    for (size_t i = 0; i < inventory->loaded.platform_count; i++)
-        TRY(add_platform(inventory, i, saved, err));
+    Inquest *inquest = inventory->inquests[index] = calloc(1, sizeof *inquest);
+    if (!inquest)
+        return out_of_memory(err);
+    inquest->loaded = inventory->loaded.platforms[index];
+    Platform *platform = &inventory->platforms[index];
+    *platform = (Platform){
+        .name = "unknown", .vendor = "unknown", .version = "unknown", .library = inquest->loaded.library};
+    TRY(run_step(inventory, index, (GuardedTask){name_platform}, "give its name", err));
+    if (platform->hangs)
+        return STATUS_OK;
+    platform->name = words_printf(&inventory->words, "%s", inquest->platform.name);
+    platform->vendor = words_printf(&inventory->words, "%s", inquest->platform.vendor);
+    platform->version = words_printf(&inventory->words, "%s", inquest->platform.version);
+    TRY(run_step(inventory, index, (GuardedTask){describe_devices}, "describe its devices", err));
+    if (platform->hangs)
+        return STATUS_OK;
+    platform->problem = inquest->platform.problem;
+    Discovery *found = &inventory->found;
+    for (size_t i = 0; i < inquest->device_count && found->device_count < MAX_DEVICES; i++) {
+        Device *device = &inventory->devices[found->device_count];
+        *device = inquest->devices[i];
+        device->index = found->device_count++;
+        device->platform = platform;
+    }
     return STATUS_OK;
+}
+
+static bool lists(const LibraryReport *library, const Discovery *found, const Platform *platform)
+{
+    return (library->platforms >> (platform - found->platforms)) & 1;
+}
+
+static void judge_library(Inventory *inventory, LibraryReport *library)
+{
+    const Discovery *found = &inventory->found;
+    const char *problem = "its devices are more than Merapi lists";
+    for (const Platform *platform = found->platforms; platform < found->platforms + found->platform_count;
+         platform++) {
+        if (lists(library, found, platform) && platform->problem)
+            problem = platform->problem;
+        if (lists(library, found, platform) && platform->hangs) {
+            library->state = LIBRARY_HANGS;
+            library->problem = problem;
+            return;
+        }
+    }
+    for (const Device *device = found->devices; device < found->devices + found->device_count; device++) {
+        if (!lists(library, found, device->platform))
+            continue;
+        if (!device->unusable)
+            return;
+        problem = words_printf(&inventory->words, "%s is not used: %s", device->name, device->unusable);
+    }
+    library->state = LIBRARY_NO_DEVICE;
+    library->problem = problem;
 }
 
 static bool is_preferred(const Device *device, const Device *other)
@@ -109,7 +184,7 @@ static void rank(Discovery *found)
     }
 }
 
-static Status explain_none(Inventory *inventory, Error *err)
+static void explain_none(Inventory *inventory)
 {
     Discovery *found = &inventory->found;
     Text why = {0};
@@ -123,37 +198,53 @@ static Status explain_none(Inventory *inventory, Error *err)
             text_printf(&why, "; %s", found->platforms[i].problem);
     for (size_t i = 0; i < found->note_count; i++)
         text_printf(&why, "; %s", found->notes[i]);
-    found->why_none = why.failed ? NULL : arena_strdup(&inventory->arena, text_string(&why));
-    text_free(&why);
-    return found->why_none ? STATUS_OK : out_of_memory(err);
+    found->why_none = words_take(&inventory->words, &why);
 }
 
-static Status fill(Inventory *inventory, const char *library, Error *err)
+static Status fill(Inventory *inventory, const DiscoveryOptions *options, Error *err)
 {
     Discovery *found = &inventory->found;
-    found->platforms = inventory->platforms;
-    found->devices = inventory->devices;
-    found->notes = inventory->loaded.notes;
-    Search search = {.task = {search_devices}, .library = library, .inventory = inventory};
-    TRY(signal_guard_run(&search.task, err));
-    found->platform_count = inventory->loaded.platform_count;
-    found->note_count = inventory->loaded.note_count;
+    Loaded *loaded = &inventory->loaded;
+    inventory->deadline_ms = options->deadline_ms;
+    TRY(loader_load(options, &inventory->words, loaded, err));
+    *found = (Discovery){.platform_count = loaded->platform_count,
+                         .platforms = inventory->platforms,
+                         .devices = inventory->devices,
+                         .note_count = loaded->note_count,
+                         .notes = loaded->notes,
+                         .library_count = loaded->library_count,
+                         .libraries = loaded->libraries};
+    for (size_t i = 0; i < loaded->platform_count; i++)
+        TRY(add_platform(inventory, i, err));
+    for (size_t i = 0; i < loaded->library_count; i++)
+        if (loaded->libraries[i].state == LIBRARY_WORKS)
+            judge_library(inventory, &loaded->libraries[i]);
     rank(found);
-    return found->best ? STATUS_OK : explain_none(inventory, err);
+    if (!found->best)
+        explain_none(inventory);
+    return inventory->words.failed ? out_of_memory(err) : STATUS_OK;
 }
 
-Status discovery_run(const char *library, Discovery **discovery, Error *err)
+Status discovery_run_with(const DiscoveryOptions *options, Discovery **discovery, Error *err)
 {
     *discovery = NULL;
     Inventory *inventory = calloc(1, sizeof *inventory);
     if (!inventory)
         return out_of_memory(err);
-    Status status = fill(inventory, library && *library ? library : NULL, err);
+    Status status = fill(inventory, options, err);
     if (status == STATUS_OK)
         *discovery = &inventory->found;
     else
         discovery_free(&inventory->found);
     return status;
+}
+
+Status discovery_run(const char *library, Discovery **discovery, Error *err)
+{
+    const DiscoveryOptions options = {.libraries = library && *library ? &library : NULL,
+                                      .library_count = 1,
+                                      .deadline_ms = DEFAULT_DISCOVERY_DEADLINE_MS};
+    return discovery_run_with(&options, discovery, err);
 }
 
 void discovery_limit_memory(Discovery *discovery, uint64_t bytes)
@@ -172,7 +263,10 @@ void discovery_free(Discovery *discovery)
     Inventory *inventory = (Inventory *)discovery;
     for (size_t i = 0; i < discovery->device_count; i++)
         device_close(&inventory->devices[i]);
-    arena_free(&inventory->arena);
+    for (size_t i = 0; i < MAX_PLATFORMS; i++)
+        if (inventory->inquests[i])
+            free_inquest(&inventory->inquests[i]->task);
+    arena_free(&inventory->words.arena);
     free(inventory);
 }
 

@@ -5,8 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define UNKNOWN "unknown"
+
 enum {
-    MAX_STRING_BYTES = 1024 * 1024,
+    MAX_STRING_BYTES = 64 * 1024 * 1024,
+    MAX_NAME_CHARS = 200,
     MAX_DIMENSIONS = 32
 };
 
@@ -49,17 +52,31 @@ static const char *tidy(char *string)
     return string + strspn(string, " ");
 }
 
-static const char *ask_string(Inquiry *inquiry, cl_uint property)
+/* NULL if the driver has none to give. The caller frees it. */
+static char *ask_whole_string(Inquiry *inquiry, cl_uint property)
 {
     size_t size = 0;
     if (!require(inquiry, property, 0, NULL, &size) || size == 0 || size > MAX_STRING_BYTES)
-        return "unknown";
-    char *string = ARENA_ARRAY(inquiry->arena, char, size + 1);
+        return NULL;
+    char *string = calloc(size + 1, 1);
     inquiry->out_of_memory |= !string;
-    if (!string || !require(inquiry, property, size, string, NULL))
-        return "unknown";
-    const char *tidied = tidy(string);
-    return *tidied ? tidied : "unknown";
+    if (string && require(inquiry, property, size, string, NULL))
+        return string;
+    free(string);
+    return NULL;
+}
+
+static const char *ask_string(Inquiry *inquiry, cl_uint property)
+{
+    char *whole = ask_whole_string(inquiry, property);
+    const char *tidied = whole ? tidy(whole) : "";
+    size_t length = strlen(tidied);
+    const char *name = UNKNOWN;
+    if (length > 0)
+        name = arena_strndup(inquiry->arena, tidied, length < MAX_NAME_CHARS ? length : MAX_NAME_CHARS);
+    free(whole);
+    inquiry->out_of_memory |= !name;
+    return name ? name : UNKNOWN;
 }
 
 static cl_uint ask_uint(Inquiry *inquiry, cl_uint property)
@@ -132,10 +149,12 @@ static void ask_limits(Inquiry *inquiry, Device *device)
 
 static void ask_abilities(Inquiry *inquiry, Device *device)
 {
-    const char *extensions = ask_string(inquiry, CL_DEVICE_EXTENSIONS);
+    char *whole = ask_whole_string(inquiry, CL_DEVICE_EXTENSIONS);
+    const char *extensions = whole ? tidy(whole) : "";
     cl_device_fp_config floats = ask_ulong(inquiry, CL_DEVICE_SINGLE_FP_CONFIG);
     device->doubles = has_word(extensions, "cl_khr_fp64");
     device->long_atomics = has_word(extensions, "cl_khr_int64_base_atomics");
+    free(whole);
     device->float_denormals = (floats & CL_FP_DENORM) != 0;
     device->exact_float_divide = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
     bool remote = strstr(device->version, "pocl-remote") != NULL; /* repeats what its server says */
@@ -167,6 +186,8 @@ static Status check_usable(Inquiry *inquiry, const Device *device, Error *why)
     const char *profile = ask_string(inquiry, CL_DEVICE_PROFILE);
     if (inquiry->failure != CL_SUCCESS)
         return fail_cl(why, inquiry->failure, "clGetDeviceInfo", device->name);
+    if (strcmp(device->version, UNKNOWN) == 0)
+        return fail(why, STATUS_UNSUPPORTED, "its driver does not say which version of OpenCL it offers");
     if (!is_at_least_1_2(device->version))
         return fail(why, STATUS_UNSUPPORTED, "it offers %s, and Merapi needs OpenCL 1.2", device->version);
     if (!available)
@@ -175,7 +196,7 @@ static Status check_usable(Inquiry *inquiry, const Device *device, Error *why)
         return fail(why, STATUS_UNSUPPORTED, "it has no compiler for OpenCL C");
     if (!little_endian)
         return fail(why, STATUS_UNSUPPORTED, "it is big-endian");
-    if (strcmp(profile, "FULL_PROFILE") != 0)
+    if (!has_word(profile, "FULL_PROFILE"))
         return fail(why, STATUS_UNSUPPORTED, "it offers only %s, whose arithmetic is not Java's", profile);
     if (device->max_group_items == 0 || device->max_buffer_bytes == 0)
         return fail(why, STATUS_UNSUPPORTED, "its driver reports no room for work items or buffers");
@@ -190,6 +211,7 @@ Status facts_of_device(Device *device, Arena *arena, Error *err)
     device->version = ask_string(&inquiry, CL_DEVICE_VERSION);
     device->driver_version = ask_string(&inquiry, CL_DRIVER_VERSION);
     device->type = type_of(ask_ulong(&inquiry, CL_DEVICE_TYPE));
+    device->vendor_id = ask_uint_or(&inquiry, CL_DEVICE_VENDOR_ID, 0);
     ask_limits(&inquiry, device);
     ask_abilities(&inquiry, device);
     Error why = {0};

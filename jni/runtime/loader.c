@@ -1,80 +1,52 @@
 #include "runtime/loader.h"
 
+#include "base/os_inspect.h"
+#include "runtime/driver_list.h"
 #include "runtime/signal_guard.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-static const char *const loader_names[] = {"libOpenCL.so.1", "libOpenCL.so"};
-
-/* Containers often have a driver without the .icd file that would tell the loader of it. */
-static const char *const usual_drivers[] = {
-    "libnvidia-opencl.so.1", "/usr/local/nvidia/lib64/libnvidia-opencl.so.1",
-    "libamdocl64.so",        "/opt/rocm/lib/libamdocl64.so",
-    "libigdrcl.so",          "/usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so",
-    "libpocl.so.2",
-};
+static const char *const loader_names[] = {LOADER_NAME, "libOpenCL.so"};
 
 typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
 typedef void *(CL_API_CALL *FindExtension)(const char *name);
 
+/* All that the calls into one library touch, since they may outlive the discovery. */
+typedef struct Probe {
+    TimedTask task;
+    OsLibrary *library;
+    LibraryState state;
+    Error problem;
+    size_t platform_count;
+    LoadedPlatform platforms[MAX_PLATFORMS];
+    char name[];
+} Probe;
+
 typedef struct Loader {
     Loaded *loaded;
-    Arena *arena;
-    const OsSignals *saved;
-    Error problem;
-    bool out_of_memory;
+    Words *words;
+    uint32_t deadline_ms;
+    OsLibrary *handles[MAX_LIBRARIES]; /* of loaded->libraries */
+    bool linker_is_stuck;              /* a library hangs as it loads, and holds up every other */
+    DriverList drivers;
 } Loader;
 
-static const char *keep(Loader *loader, const char *chars, size_t length)
+static void free_probe(TimedTask *task)
 {
-    const char *copy = arena_strndup(loader->arena, chars, length);
-    loader->out_of_memory |= !copy;
-    return copy;
+    error_clear(&((Probe *)task)->problem);
+    free(task);
 }
 
-static void note_problem(Loader *loader)
+static Status open_library(GuardedTask *task, const OsSignals *saved, Error *err)
 {
-    Loaded *loaded = loader->loaded;
-    const char *message = error_message(&loader->problem);
-    for (size_t i = 0; i < loaded->note_count; i++)
-        if (strcmp(loaded->notes[i], message) == 0)
-            return;
-    const char *note = keep(loader, message, strlen(message));
-    if (note && loaded->note_count < MAX_NOTES)
-        loaded->notes[loaded->note_count++] = note;
-}
-
-/* A loader hands out the driver's own pointer, so a platform that is reached twice is the same pointer. */
-static bool is_new(const Loaded *loaded, cl_platform_id id)
-{
-    for (size_t i = 0; i < loaded->platform_count; i++)
-        if (loaded->platforms[i].id == id)
-            return false;
-    return id != NULL;
-}
-
-/* exports is NULL for a driver, whose platforms carry their own functions. */
-static Status add_platforms(Loader *loader, const char *name, ListPlatforms list, const ClApi *exports)
-{
-    cl_platform_id ids[MAX_PLATFORMS] = {0};
-    cl_uint count = 0;
-    cl_int code = list(MAX_PLATFORMS, ids, &count);
-    os_signals_restore(loader->saved);
-    if (code == CL_SUCCESS && count == 0)
-        code = CL_PLATFORM_NOT_FOUND_KHR;
-    if (code != CL_SUCCESS)
-        return fail_cl(&loader->problem, code, exports ? "clGetPlatformIDs" : "clIcdGetPlatformIDsKHR", name);
-    Loaded *loaded = loader->loaded;
-    for (size_t i = 0; i < count && i < MAX_PLATFORMS && loaded->platform_count < MAX_PLATFORMS; i++) {
-        if (!is_new(loaded, ids[i]))
-            continue;
-        LoadedPlatform platform = {.id = ids[i], .library = name};
-        if (exports)
-            platform.api = *exports;
-        const char *missing = exports ? NULL : cl_api_from_dispatch(&platform.api, ids[i]);
-        if (missing)
-            return fail(&loader->problem, STATUS_UNSUPPORTED, "the driver %s lacks %s", name, missing);
-        loaded->platforms[loaded->platform_count++] = platform;
+    (void)saved;
+    (void)err;
+    Probe *probe = (Probe *)task;
+    Status opened = os_library_open(probe->name, &probe->library, &probe->problem);
+    if (opened != STATUS_OK) {
+        probe->state = opened == STATUS_NOT_FOUND ? LIBRARY_ABSENT : LIBRARY_BROKEN;
+        fail(&probe->problem, opened, "cannot load %s (%s)", probe->name, error_message(&probe->problem));
     }
     return STATUS_OK;
 }
@@ -90,129 +62,178 @@ static ListPlatforms find_driver_entry(OsLibrary *library)
     return entry.function;
 }
 
-/* name must outlive the Loaded. */
-static Status add_library(Loader *loader, const char *name)
+/* exports is NULL for a driver, whose platforms carry their own functions. */
+static LibraryState ask_for_platforms(Probe *probe, ListPlatforms list, const ClApi *exports)
 {
-    OsLibrary *library = NULL;
-    Status opened = os_library_open(name, &library, &loader->problem);
-    os_signals_restore(loader->saved);
-    if (opened != STATUS_OK)
-        return fail(&loader->problem, opened, "cannot load %s (%s)", name, error_message(&loader->problem));
+    cl_platform_id ids[MAX_PLATFORMS] = {0};
+    cl_uint count = 0;
+    cl_int code = list(MAX_PLATFORMS, ids, &count);
+    const char *missing = NULL;
+    for (size_t i = 0; code == CL_SUCCESS && i < count && i < MAX_PLATFORMS; i++) {
+        LoadedPlatform platform = {.id = ids[i], .api = exports ? *exports : (ClApi){0}};
+        const char *lacks = exports || !ids[i] ? NULL : cl_api_from_dispatch(&platform.api, ids[i]);
+        if (lacks)
+            missing = lacks;
+        else if (ids[i])
+            probe->platforms[probe->platform_count++] = platform;
+    }
+    if (missing) {
+        fail(&probe->problem, STATUS_UNSUPPORTED, "the driver %s lacks %s", probe->name, missing);
+        return LIBRARY_BROKEN;
+    }
+    if (probe->platform_count > 0)
+        return LIBRARY_WORKS;
+    fail_cl(&probe->problem, code == CL_SUCCESS ? CL_PLATFORM_NOT_FOUND_KHR : code,
+            exports ? "clGetPlatformIDs" : "clIcdGetPlatformIDsKHR", probe->name);
+    return LIBRARY_NO_PLATFORM;
+}
+
+static Status list_platforms(GuardedTask *task, const OsSignals *saved, Error *err)
+{
+    (void)saved;
+    (void)err;
+    Probe *probe = (Probe *)task;
     ClApi exports;
-    ListPlatforms list = (ListPlatforms)os_library_function(library, "clGetPlatformIDs");
-    if (list && !cl_api_from_exports(&exports, library))
-        return add_platforms(loader, name, list, &exports);
-    list = find_driver_entry(library);
-    if (!list)
-        return fail(&loader->problem, STATUS_INVALID, "%s is neither an OpenCL loader nor a driver", name);
-    return add_platforms(loader, name, list, NULL);
-}
-
-static void add_named(Loader *loader, const char *chars, size_t length)
-{
-    const char *name = keep(loader, chars, length);
-    if (name && add_library(loader, name) != STATUS_OK)
-        note_problem(loader);
-}
-
-static void add_icd_file(Loader *loader, const char *chars, size_t length)
-{
-    const char *path = keep(loader, chars, length);
-    if (!path)
-        return;
-    Text contents = {0};
-    if (os_read_file(path, &contents, &loader->problem) == STATUS_OK) {
-        const char *name = text_string(&contents);
-        size_t name_length = strcspn(name, "\r\n");
-        while (name_length > 0 && name[name_length - 1] == ' ')
-            name_length--;
-        if (name_length > 0)
-            add_named(loader, name, name_length);
+    ListPlatforms list = (ListPlatforms)os_library_function(probe->library, "clGetPlatformIDs");
+    if (list && !cl_api_from_exports(&exports, probe->library)) {
+        probe->state = ask_for_platforms(probe, list, &exports);
+    } else if ((list = find_driver_entry(probe->library))) {
+        probe->state = ask_for_platforms(probe, list, NULL);
     } else {
-        note_problem(loader);
+        probe->state = LIBRARY_BROKEN;
+        fail(&probe->problem, STATUS_INVALID, "%s is neither an OpenCL loader nor a driver", probe->name);
     }
-    text_free(&contents);
+    return STATUS_OK;
 }
 
-static void add_each(Loader *loader, const char *list, const char *separator,
-                     void (*add)(Loader *, const char *, size_t))
+/* A loader hands out the driver's own pointer, so a platform that is reached twice is the same pointer. */
+static void take_results(Loader *loader, const Probe *probe, LibraryReport *report)
 {
-    while (*list) {
-        size_t length = strcspn(list, separator);
-        if (length > 0)
-            add(loader, list, length);
-        list += length + (list[length] != '\0');
+    Loaded *loaded = loader->loaded;
+    report->state = probe->state;
+    if (probe->problem.status != STATUS_OK)
+        report->problem = words_printf(loader->words, "%s", error_message(&probe->problem));
+    for (size_t i = 0; i < probe->platform_count; i++) {
+        size_t index = 0;
+        while (index < loaded->platform_count && loaded->platforms[index].id != probe->platforms[i].id)
+            index++;
+        if (index == MAX_PLATFORMS)
+            return;
+        if (index == loaded->platform_count) {
+            loaded->platforms[loaded->platform_count++] = probe->platforms[i];
+            loaded->platforms[index].library = report->name;
+        }
+        report->platforms |= UINT32_C(1) << index;
     }
 }
 
-static Status add_icd_folder(Loader *loader, const char *folder)
+/* Several names may lead to one library, which must not be waited for twice. */
+static bool copy_earlier_report(const Loader *loader, const OsLibrary *library, LibraryReport *report)
 {
-    Text paths = {0};
-    Status status = os_list_folder(folder, ".icd", &paths, &loader->problem);
-    if (status == STATUS_OK)
-        add_each(loader, text_string(&paths), "\n", add_icd_file);
-    text_free(&paths);
+    for (size_t i = 0; i < loader->loaded->library_count; i++) {
+        if (loader->handles[i] == library) {
+            const char *name = report->name;
+            *report = loader->loaded->libraries[i];
+            report->name = name;
+            return true;
+        }
+    }
+    return false;
+}
+
+static Status run_probe(Loader *loader, Probe *probe, LibraryReport *report, bool *overdue, Error *err)
+{
+    probe->task = (TimedTask){{open_library}, free_probe};
+    TRY(signal_guard_run_timed(&probe->task, loader->deadline_ms, overdue, err));
+    loader->linker_is_stuck = *overdue;
+    if (!*overdue && probe->library) {
+        loader->handles[loader->loaded->library_count] = probe->library;
+        if (copy_earlier_report(loader, probe->library, report))
+            return STATUS_OK;
+        report->path = os_library_path(probe->library, &loader->words->arena);
+        probe->task.guarded.run = list_platforms;
+        TRY(signal_guard_run_timed(&probe->task, loader->deadline_ms, overdue, err));
+    }
+    if (*overdue) {
+        report->state = LIBRARY_HANGS;
+        report->problem = words_printf(loader->words, "%s did not %s within %g s", report->name,
+                                       loader->linker_is_stuck ? "load" : "list its platforms",
+                                       loader->deadline_ms / 1000.0);
+    } else {
+        take_results(loader, probe, report);
+    }
+    return STATUS_OK;
+}
+
+static void add_note(Loaded *loaded, const char *note)
+{
+    for (size_t i = 0; i < loaded->note_count; i++)
+        if (strcmp(loaded->notes[i], note) == 0)
+            return;
+    if (loaded->note_count < MAX_NOTES)
+        loaded->notes[loaded->note_count++] = note;
+}
+
+static Status add_library(Loader *loader, const char *name, bool may_be_absent, Error *err)
+{
+    Loaded *loaded = loader->loaded;
+    if (loader->linker_is_stuck || loaded->library_count == MAX_LIBRARIES)
+        return STATUS_OK;
+    size_t name_bytes = strlen(name) + 1;
+    Probe *probe = calloc(1, sizeof *probe + name_bytes);
+    if (!probe)
+        return fail(err, STATUS_NO_MEMORY, "out of memory loading OpenCL");
+    memcpy(probe->name, name, name_bytes);
+    LibraryReport report = {.name = words_printf(loader->words, "%s", name)};
+    bool overdue = false;
+    Status status = run_probe(loader, probe, &report, &overdue, err);
+    if (!overdue)
+        free_probe(&probe->task);
+    loaded->libraries[loaded->library_count++] = report;
+    if (report.problem && !(may_be_absent && report.state == LIBRARY_ABSENT))
+        add_note(loaded, report.problem);
     return status;
 }
 
-static void add_system_loader(Loader *loader)
+static Status add_system_loader(Loader *loader, Error *err)
 {
-    Status status = STATUS_NOT_FOUND;
-    for (size_t i = 0; i < COUNT_OF(loader_names) && status == STATUS_NOT_FOUND; i++)
-        status = add_library(loader, loader_names[i]);
-    if (status == STATUS_NOT_FOUND)
-        fail(&loader->problem, status, "the OpenCL loader %s is not installed", loader_names[0]);
-    if (status != STATUS_OK)
-        note_problem(loader);
+    Loaded *loaded = loader->loaded;
+    for (size_t i = 0; i < COUNT_OF(loader_names); i++) {
+        TRY(add_library(loader, loader_names[i], true, err));
+        if (loaded->libraries[loaded->library_count - 1].state != LIBRARY_ABSENT)
+            return STATUS_OK;
+    }
+    add_note(loaded, "the OpenCL loader " LOADER_NAME " is not installed");
+    return STATUS_OK;
 }
 
-/* The variable names a folder of .icd files, one such file, or a library; loaders differ in which they take.
- */
-static void add_restricted_drivers(Loader *loader, const char *restriction)
+static Status add_installed(Loader *loader, Error *err)
 {
-    if (add_icd_folder(loader, restriction) != STATUS_OK && loader->loaded->platform_count == 0) {
-        const char *extension = strrchr(restriction, '.');
-        if (extension && strcmp(extension, ".icd") == 0)
-            add_icd_file(loader, restriction, strlen(restriction));
+    TRY(add_system_loader(loader, err));
+    driver_list_make(&loader->drivers, "", loader->words);
+    for (size_t i = 0; i < loader->drivers.count; i++) {
+        const DriverEntry *entry = &loader->drivers.entries[i];
+        if (entry->hidden_by)
+            continue;
+        if (entry->problem)
+            add_note(loader->loaded, entry->problem);
         else
-            add_named(loader, restriction, strlen(restriction));
+            TRY(add_library(loader, entry->library, entry->source == SOURCE_USUAL, err));
     }
-    if (loader->loaded->platform_count == 0) {
-        fail(&loader->problem, STATUS_NOT_FOUND, "OCL_ICD_VENDORS restricts the drivers to %s", restriction);
-        note_problem(loader);
-    }
+    const char *restriction = os_variable("OCL_ICD_VENDORS");
+    if (restriction && loader->loaded->platform_count == 0)
+        add_note(loader->loaded,
+                 words_printf(loader->words, "OCL_ICD_VENDORS restricts the drivers to %s", restriction));
+    return STATUS_OK;
 }
 
-static void add_installed_drivers(Loader *loader)
-{
-    const char *named = os_variable("OCL_ICD_FILENAMES");
-    if (named)
-        add_each(loader, named, ":", add_named);
-    const char *folder = os_variable("OPENCL_VENDOR_PATH");
-    Status status = add_icd_folder(loader, folder ? folder : "/etc/OpenCL/vendors");
-    if (status != STATUS_OK && status != STATUS_NOT_FOUND)
-        note_problem(loader);
-    for (size_t i = 0; i < COUNT_OF(usual_drivers); i++) {
-        status = add_library(loader, usual_drivers[i]);
-        if (status != STATUS_OK && status != STATUS_NOT_FOUND)
-            note_problem(loader);
-    }
-}
-
-Status loader_load(const char *library, const OsSignals *saved, Arena *arena, Loaded *loaded, Error *err)
+Status loader_load(const DiscoveryOptions *options, Words *words, Loaded *loaded, Error *err)
 {
     TRY(signal_guard_set_variables(err));
-    Loader loader = {.loaded = loaded, .arena = arena, .saved = saved};
-    const char *restriction = os_variable("OCL_ICD_VENDORS");
-    if (library) {
-        add_named(&loader, library, strlen(library));
-    } else {
-        add_system_loader(&loader);
-        if (restriction)
-            add_restricted_drivers(&loader, restriction);
-        else
-            add_installed_drivers(&loader);
-    }
-    error_clear(&loader.problem);
-    return loader.out_of_memory ? fail(err, STATUS_NO_MEMORY, "out of memory loading OpenCL") : STATUS_OK;
+    Loader loader = {.loaded = loaded, .words = words, .deadline_ms = options->deadline_ms};
+    if (!options->libraries)
+        return add_installed(&loader, err);
+    for (size_t i = 0; i < options->library_count; i++)
+        TRY(add_library(&loader, options->libraries[i], false, err));
+    return STATUS_OK;
 }

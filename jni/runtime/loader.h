@@ -2,13 +2,9 @@
 #ifndef MERAPI_RUNTIME_LOADER_H
 #define MERAPI_RUNTIME_LOADER_H
 
-#include "base/arena.h"
 #include "runtime/cl_api.h"
-
-enum {
-    MAX_PLATFORMS = 32,
-    MAX_NOTES = 32
-};
+#include "runtime/discovery.h"
+#include "runtime/words.h"
 
 typedef struct LoadedPlatform {
     cl_platform_id id;
@@ -19,13 +15,14 @@ typedef struct LoadedPlatform {
 typedef struct Loaded {
     size_t platform_count;
     LoadedPlatform platforms[MAX_PLATFORMS];
+    /* One that has platforms is LIBRARY_WORKS, until discovery has seen their devices. */
+    size_t library_count;
+    LibraryReport libraries[MAX_LIBRARIES];
     size_t note_count;
     const char *notes[MAX_NOTES];
 } Loaded;
 
-/* library is as in discovery_run. What does not load becomes a note; only lack of memory fails.
- * Runs under the signal guard. The strings go into arena. */
-MUST_CHECK Status loader_load(const char *library, const OsSignals *saved, Arena *arena, Loaded *loaded,
-                              Error *err);
+/* What does not load or does not answer becomes a note; only a lack of memory or threads fails. */
+MUST_CHECK Status loader_load(const DiscoveryOptions *options, Words *words, Loaded *loaded, Error *err);
 
 #endif

@@ -1,8 +1,11 @@
 #include "runtime/signal_guard.h"
 
+#include <stdlib.h>
+
 enum {
     COMPILER_STACK_BYTES =
         256 * 1024 * 1024, /* drivers recurse along a large kernel; untouched pages cost nothing */
+    WATCH_INTERVAL_NS = 10 * 1000 * 1000,
     MAX_LLVM_COPIES = 8,
     MAX_DISARM_ATTEMPTS = 32
 };
@@ -36,6 +39,71 @@ Status signal_guard_run(GuardedTask *task, Error *err)
     Status started = os_run_on_new_stack(COMPILER_STACK_BYTES, run_guarded, &call, err);
     os_unlock(&guard_mutex);
     return started == STATUS_OK ? call.status : started;
+}
+
+/* The waiter's, until it gives up; then the running thread's. */
+typedef struct TimedCall {
+    GuardedCall call;
+    Error err;
+    bool ended;
+    bool abandoned;
+} TimedCall;
+
+static OsMutex timed_mutex = OS_MUTEX_INIT;
+static OsCondition timed_call_ended = OS_CONDITION_INIT;
+
+static void run_timed(void *argument)
+{
+    TimedCall *timed = argument;
+    run_guarded(&timed->call);
+    os_lock(&timed_mutex);
+    timed->ended = true;
+    bool abandoned = timed->abandoned;
+    os_wake_all(&timed_call_ended);
+    os_unlock(&timed_mutex);
+    if (abandoned) {
+        TimedTask *task = (TimedTask *)timed->call.task;
+        task->discard(task);
+        error_clear(&timed->err);
+        free(timed);
+    }
+}
+
+/* A driver that hangs may have taken the handlers first, and would keep them. Returns whether it ended. */
+static bool watch(TimedCall *timed, uint32_t deadline_ms, const OsSignals *saved)
+{
+    uint64_t deadline = os_nanoseconds() + (uint64_t)deadline_ms * 1000 * 1000;
+    os_lock(&timed_mutex);
+    while (!timed->ended && os_nanoseconds() < deadline) {
+        os_wait_at_most(&timed_call_ended, &timed_mutex, WATCH_INTERVAL_NS);
+        if (!timed->ended)
+            os_signals_restore(saved);
+    }
+    bool ended = timed->ended;
+    timed->abandoned = !ended;
+    os_unlock(&timed_mutex);
+    return ended;
+}
+
+Status signal_guard_run_timed(TimedTask *task, uint32_t deadline_ms, bool *overdue, Error *err)
+{
+    os_lock(&guard_mutex);
+    OsSignals *saved = os_signals_save();
+    TimedCall *timed = saved ? malloc(sizeof *timed) : NULL;
+    if (timed)
+        *timed = (TimedCall){.call = {.task = &task->guarded, .err = &timed->err}};
+    Status status = timed ? os_start_thread(run_timed, timed, err)
+                          : fail(err, STATUS_NO_MEMORY, "out of memory calling an OpenCL driver");
+    *overdue = timed && status == STATUS_OK && !watch(timed, deadline_ms, saved);
+    os_signals_free(saved);
+    os_unlock(&guard_mutex);
+    if (!timed || *overdue)
+        return status; /* NOLINT(clang-analyzer-unix.Malloc): the thread frees it */
+    if (timed->call.status != STATUS_OK)
+        status = fail(err, timed->call.status, "%s", error_message(&timed->err));
+    error_clear(&timed->err);
+    free(timed);
+    return status;
 }
 
 Status signal_guard_set_variables(Error *err)

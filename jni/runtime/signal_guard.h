@@ -15,6 +15,17 @@ struct GuardedTask {
  * A task that makes several such calls restores them after each. */
 MUST_CHECK Status signal_guard_run(GuardedTask *task, Error *err);
 
+/* A task that owns all that it touches. The first member of the caller's own state, on the heap. */
+typedef struct TimedTask TimedTask;
+struct TimedTask {
+    GuardedTask guarded;
+    void (*discard)(TimedTask *task);
+};
+
+/* As signal_guard_run, on an ordinary stack, but waits only so long. A task that is overdue is no failure,
+ * and no longer the caller's: it is discarded if it ever ends. */
+MUST_CHECK Status signal_guard_run_timed(TimedTask *task, uint32_t deadline_ms, bool *overdue, Error *err);
+
 /* Asks drivers to leave the handlers alone. Call it before loading any. */
 MUST_CHECK Status signal_guard_set_variables(Error *err);
 

@@ -1,9 +1,15 @@
 #include "tools/cltest/trial.h"
 
+#include "base/os.h"
 #include "runtime/launch.h"
 
+#include <stdlib.h>
+
 enum {
-    ITEMS = 1009 /* a prime, so that the range is rounded up */
+    ITEMS = 1009, /* a prime, so that the range is rounded up */
+    MAX_LAUNCHES = 201,
+    MIN_LAUNCHES = 5,
+    TIMING_NS = 200 * 1000 * 1000
 };
 
 static const char source[] = "kernel void trial(global uint *values, uint count)\n"
@@ -18,7 +24,7 @@ static uint32_t input(uint32_t i)
     return 7 * i + 3;
 }
 
-static Status launch_and_check(Program *program, Error *err)
+static Status launch_and_check(Program *program, uint64_t *nanoseconds, Error *err)
 {
     uint32_t values[ITEMS];
     for (uint32_t i = 0; i < ITEMS; i++)
@@ -37,7 +43,9 @@ static Status launch_and_check(Program *program, Error *err)
                      .args = args};
     LaunchResult result;
     TRY(range_choose_group(&launch.range, program, false, 0, err));
+    uint64_t start = os_nanoseconds();
     TRY(launch_run(&launch, &result, err));
+    *nanoseconds = os_nanoseconds() - start;
     for (uint32_t i = 0; i < ITEMS; i++) {
         uint32_t expected = input(i) * input(i) + i;
         if (values[i] != expected)
@@ -46,13 +54,34 @@ static Status launch_and_check(Program *program, Error *err)
     return STATUS_OK;
 }
 
-Status trial_run(const Device *device, Error *err)
+static int compare_times(const void *first, const void *second)
+{
+    uint64_t a = *(const uint64_t *)first;
+    uint64_t b = *(const uint64_t *)second;
+    return (a > b) - (a < b);
+}
+
+static Status launch_repeatedly(Program *program, double *median_microseconds, Error *err)
+{
+    uint64_t times[MAX_LAUNCHES];
+    TRY(launch_and_check(program, &times[0], err)); /* some drivers compile only now */
+    uint64_t end = os_nanoseconds() + TIMING_NS;
+    size_t count = 0;
+    while (count < MIN_LAUNCHES || (count < MAX_LAUNCHES && os_nanoseconds() < end))
+        TRY(launch_and_check(program, &times[count++], err));
+    qsort(times, count, sizeof times[0], compare_times);
+    uint64_t median = times[count / 2];
+    *median_microseconds = (double)median / 1000;
+    return STATUS_OK;
+}
+
+Status trial_run(const Device *device, double *launch_microseconds, Error *err)
 {
     const char *options = NULL;
     Program *program = NULL;
     TRY(program_options(device, &(PlanNeeds){0}, false, &options, err));
     TRY(program_acquire(device, source, "trial", options, &program, err));
-    Status status = launch_and_check(program, err);
+    Status status = launch_repeatedly(program, launch_microseconds, err);
     program_release(program);
     return status;
 }

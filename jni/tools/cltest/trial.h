@@ -4,6 +4,7 @@
 
 #include "runtime/discovery.h"
 
-MUST_CHECK Status trial_run(const Device *device, Error *err);
+/* Gives the median time of a launch that moves 4 KB each way. */
+MUST_CHECK Status trial_run(const Device *device, double *launch_microseconds, Error *err);
 
 #endif

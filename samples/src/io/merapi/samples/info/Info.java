@@ -6,10 +6,12 @@ import io.merapi.internal.OpenClDevice;
 import io.merapi.internal.opencl.ClDevice;
 import io.merapi.internal.opencl.ClPlatform;
 import io.merapi.internal.opencl.Discovery;
+import io.merapi.internal.opencl.DiscoverySettings;
 import io.merapi.internal.opencl.OpenCl;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Lists the OpenCL platforms and devices, and the ones that Merapi chooses. This is what the jar runs. */
 public final class Info {
@@ -27,15 +29,25 @@ public final class Info {
         System.out.println("Merapi " + Objects.toString(Info.class.getPackage().getImplementationVersion(), "module")
                 + " on Java " + Runtime.version() + ", " + System.getProperty("os.name") + " "
                 + System.getProperty("os.arch") + "\n");
-        System.out.println(describe(OpenCl.discover()));
-        System.out.println("firstGPU: " + Device.firstGPU().map(Info::label).orElse("none"));
-        System.out.println("firstCPU: " + Device.firstCPU().map(Info::label).orElse("none"));
         try {
+            Optional<Device> gpu = Device.firstGPU();
+            System.out.println(describe(OpenCl.discover()));
+            if (gpu.isEmpty()) {
+                System.out.println(explainNoGpu());
+            }
+            System.out.println("firstGPU: " + gpu.map(Info::label).orElse("none"));
+            System.out.println("firstCPU: " + Device.firstCPU().map(Info::label).orElse("none"));
             System.out.println("best:     " + label(Device.best()));
-        } catch (IllegalArgumentException unknownDevice) {
-            System.err.println("info: " + unknownDevice.getMessage());
+        } catch (IllegalArgumentException badProperty) {
+            System.err.println("info: " + badProperty.getMessage());
             System.exit(2);
         }
+    }
+
+    private static String explainNoGpu() {
+        return DiscoverySettings.libraryProperty()
+                .map(library -> "No GPU was found in " + library + ", to which -Dmerapi.opencl.library limits Merapi.")
+                .orElse("No GPU was found.") + " For the full diagnosis, run cltest.\n" + OpenCl.diagnose();
     }
 
     static String describe(Discovery found) {

@@ -29,6 +29,7 @@ class InfoTest {
         }
         assertTrue(out.endsWith("\nbest:     [" + all.indexOf(Device.best()) + "] " + Device.best() + "\n"), out);
         assertEquals(Device.firstGPU().isEmpty(), out.contains("\nfirstGPU: none\n"), out);
+        assertEquals(Device.firstGPU().isEmpty(), out.contains("\nNo GPU was found."), out);
         assertEquals(Device.firstCPU().isEmpty(), out.contains("\nfirstCPU: none\n"), out);
     }
 
@@ -39,6 +40,13 @@ class InfoTest {
                 .succeeded().out();
         assertTrue(out.contains("\nNo usable OpenCL device: "), out);
         assertTrue(out.contains("\nfirstGPU: none\nfirstCPU: none\nbest:     thread pool ("), out);
+    }
+
+    @Test
+    void withNoGpuItSaysWhatIsWrongAndHowToMendIt() throws Exception {
+        String out = new ChildJvm(folder).drivers("libgone.so").run(JAR).succeeded().out();
+        assertTrue(out.matches("(?s).*\nProblem \\[missing-driver]: [^\n]*libgone.so: cannot open[^\n]*\n"
+                + "  Fix: sudo mv [^\n]*\\.icd\\.off\n  Fix without root: .*"), out);
     }
 
     @Test

@@ -1,13 +1,16 @@
 package io.merapi.internal.opencl;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Collects what the native library finds. */
 final class DiscoveryBuilder {
     private final List<ClPlatform> platforms = new ArrayList<>();
     private final List<ClDevice> devices = new ArrayList<>();
+    private final Set<String> hangs = new HashSet<>();
 
     void addPlatform(String name, String vendor, String version) {
         platforms.add(new ClPlatform(name, vendor, version));
@@ -22,6 +25,14 @@ final class DiscoveryBuilder {
                 version, driverVersion, computeUnits, clockMegahertz, maxGroupSize,
                 List.of(maxGroupX, maxGroupY, maxGroupZ), globalMemoryBytes, localMemoryBytes, maxAllocationBytes,
                 sharesHostMemory, hasDoubles, Optional.ofNullable(unusableReason)));
+    }
+
+    /** Another device may do the work meanwhile, so that nothing else would tell of the wait. */
+    void reportHang(String what) {
+        if (hangs.add(what)) {
+            System.getLogger("io.merapi").log(System.Logger.Level.WARNING, "OpenCL is slow to answer: " + what
+                    + ". -Dmerapi.discovery.timeout=SECONDS sets the wait, and cltest says what to do.");
+        }
     }
 
     Discovery build(String problem) {

@@ -8,7 +8,10 @@ final class Native {
     }
 
     /** Reports what there is to {@code found}, and returns why no device is usable, or null. Called only once. */
-    static native String discover(byte[] library, long memoryLimit, DiscoveryBuilder found);
+    static native String discover(byte[] library, int deadlineMillis, long memoryLimit, DiscoveryBuilder found);
+
+    /** Returns the findings about what {@link #discover} saw with the same library, or why there are none. */
+    static native String diagnose(byte[] library);
 
     /** Overrides the choice of when to merge items: wherever it is right, or never. */
     static native void chooseMerging(boolean always);

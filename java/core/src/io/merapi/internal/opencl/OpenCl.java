@@ -18,6 +18,13 @@ public final class OpenCl {
         return Found.DISCOVERY;
     }
 
+    /** Returns lines that say what is wrong with this machine's OpenCL and how to mend it; none without the library. */
+    public static String diagnose() {
+        discover();
+        return NativeLibrary.problem().isPresent() ? ""
+                : Native.diagnose(DiscoverySettings.libraryProperty().map(OpenCl::utf8).orElse(null));
+    }
+
     /**
      * Translates and builds what {@link #launch} would run for the target as it is now.
      *
@@ -90,10 +97,10 @@ public final class OpenCl {
             }
             choice("merapi.merge", "always", "never").ifPresent(when -> Native.chooseMerging(when.equals("always")));
             choice("merapi.rebuild", "always").ifPresent(when -> Native.alwaysRebuild());
-            String library = System.getProperty("merapi.opencl.library", "");
+            DiscoverySettings settings = DiscoverySettings.read();
             DiscoveryBuilder found = new DiscoveryBuilder();
-            return found.build(Native.discover(library.isEmpty() ? null : utf8(library),
-                    TransferSettings.current().memoryLimit(), found));
+            return found.build(Native.discover(settings.library().map(OpenCl::utf8).orElse(null),
+                    settings.deadlineMillis(), TransferSettings.current().memoryLimit(), found));
         }
     }
 }
