@@ -49,7 +49,7 @@ public final class RandomKernels {
             "transfer=in-place memory.limit=4096 merge=always",
             "slices=5");
     private static final List<Event> PURPOSES = List.of(Event.THREW, Event.ALIASED, Event.WHOLLY_PROVED, Event.SLICED,
-            Event.SKIPPED_AN_UPLOAD, Event.STREAMED);
+            Event.MERGED, Event.SKIPPED_AN_UPLOAD, Event.STREAMED);
 
     private final Map<String, String> options = new HashMap<>(Map.of("family", "indices", "first", "0", "bodies",
             "1000", "launches", "6", "seconds", "3600", "shrink", "60", "out", "build/random-kernels",

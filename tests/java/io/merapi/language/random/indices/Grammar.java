@@ -213,6 +213,10 @@ final class Grammar {
             "for (int $k = 0; $k < `depth,row,column % 5`; $k++) {\nsum += f[row + $k$f] * e[$k + column$e];\n"
                     + "if (`sum > 900,$C`) {\n`break;,sum *= 0.5f;,$R`\n}\n}",
             "for (int $k = 0; $k < depth; $k++) {\nsum += f[idx[$k$x]$f] * e[`$k * w + column,$I`$e];\n}",
+            "for (int $k = 0; $k < t; $k++) {\nfor (int $j = 0; $j < `depth,$k`; $j++) {\n"
+                    + "sum += f[row + $j$f] * e[column * s + $k$e];\n}\n$w[i * t + $k$p] = ($t) sum;\n}",
+            "int $j = column;\nfor (int $k = 0; $k < depth; $k++, $j += `w,p`) {\n"
+                    + "v = Math.`min,max`(v, a[$j + aAt] + b[row + $k + bAt]) + `1,$k,$V`;\n}",
             "for (int $k = 0; $k < depth; $k++) {\n$w[i$p] = ($t) ($w[i$p] + f[row * depth + $k$f]);\n}");
 
     private Grammar() {

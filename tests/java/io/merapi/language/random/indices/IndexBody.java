@@ -36,7 +36,7 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
         boolean product = !barriers && kind < 14;
         boolean grouped = barriers || kind >= 88;
         Expander expander = new Expander(seed, random, product);
-        int dimensions = expander.pick(product ? List.of(1, 2, 2, 2, 3) : List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 3));
+        int dimensions = expander.pick(product ? List.of(1, 2, 2, 2, 2, 2, 2, 3) : List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 3));
         List<Code> statements = ids(expander, dimensions, grouped);
         if (barriers) {
             addBarriers(statements, expander, dimensions);
@@ -47,7 +47,7 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
                 statements.add(expander.anyStatement());
             }
         }
-        statements.add(expander.store());
+        statements.add(product && expander.chance(50) ? expander.statement(Grammar.STORE) : expander.store());
         List<Code> methods = new ArrayList<>(expander.helpers());
         methods.add(0, Code.fixed("void body" + seed + "() {\n#}\n", Code.sequence(statements)));
         return new IndexBody(seed, dimensions, kind < 17, Code.sequence(methods));
