@@ -41,11 +41,11 @@ public final class RandomKernels {
     /** Without rebuild=always a small launch makes do with a program that keeps more checks, which saves builds. */
     private static final List<String> SETTINGS = List.of(
             "slices=3 transfer=staged merge=always rebuild=always",
-            "slices=2 transfer=staged memory.limit=2048",
-            "slices=7 transfer=in-place",
+            "slices=2 transfer=staged memory.limit=2048 merge=always",
+            "slices=7 transfer=in-place merge=always",
             "transfer=staged merge=always rebuild=always",
             "slices=4 transfer=shared merge=always",
-            "slices=16 transfer=staged",
+            "slices=16 transfer=staged merge=always",
             "transfer=in-place memory.limit=4096 merge=always",
             "slices=5");
     private static final List<Event> PURPOSES = List.of(Event.THREW, Event.ALIASED, Event.WHOLLY_PROVED, Event.SLICED,

@@ -52,10 +52,12 @@ final class Sources {
         text.append("    public byte tiny;\n    public char letter;\n    public boolean flag;\n");
         Arrays.stream(Slot.values()).filter(Slot::isField)
                 .forEach(slot -> text.append("    public " + slot.element().getSimpleName() + "[] " + slot + ";\n"));
+        if (bodies.size() == 1) { // items are not merged across a call
+            return text + methods.replaceFirst("void body\\d+", "public void run") + HELPERS + "}\n";
+        }
         text.append("\n    public void run() {\n");
         for (IndexBody body : bodies) {
-            String condition = bodies.size() == 1 ? "" : "if (selected == " + body.seed() + "L) ";
-            text.append("        " + condition + "body" + body.seed() + "();\n");
+            text.append("        if (selected == " + body.seed() + "L) body" + body.seed() + "();\n");
         }
         return text + "    }\n" + methods + HELPERS + "}\n";
     }
