@@ -33,8 +33,10 @@ typedef struct Flight {
     uint64_t last_end_ns;
 } Flight;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): a declarator */
 #define EACH_TRANSFER(transfer, flight) \
-    for (Transfer * (transfer) = (flight)->transfers; (transfer) < (flight)->transfers_end; (transfer)++)
+    for (Transfer *transfer = (flight)->transfers; transfer < (flight)->transfers_end; transfer++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void flight_count(const Flight *flight, Direction direction, TransferWay way, size_t bytes);
 

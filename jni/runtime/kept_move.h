@@ -9,7 +9,7 @@ MUST_CHECK Status kept_allocate(Kept *kept, const Device *device, size_t bytes, 
 
 /* The host's side is as in a LaunchArg, and the caller has checked that it holds these bytes. */
 typedef struct KeptMove {
-    ArrayHost *host;
+    ArrayHost *host; /* never NULL */
     HostArray *array;
     size_t array_bytes; /* all of it; 0 if unknown, and then it is never page-locked */
     uint8_t *memory;

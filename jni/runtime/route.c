@@ -19,7 +19,7 @@ enum {
 
 static bool is_forced(const ArrayHost *host, TransferWay way)
 {
-    return host && host->forces_way && host->forced_way == way;
+    return host->forces_way && host->forced_way == way;
 }
 
 static size_t most_bytes_moved(const Transfer *transfer)
@@ -63,7 +63,7 @@ static bool should_share(const Flight *flight, const Transfer *transfer)
 {
     if (!can_share(flight, transfer))
         return false;
-    if (transfer->host && transfer->host->forces_way)
+    if (transfer->host->forces_way)
         return transfer->host->forced_way == WAY_SHARED && !transfer->arg->page_locked;
     /* The pin lasts as long as the slice, and as any other kernel that is ahead of it on the device. */
     return sharing_pays(flight, transfer) &&

@@ -9,10 +9,11 @@
 #include "runtime/streaming.h"
 
 enum {
-    /* What the bus could have moved in the pause between two slices. */
-    BYTES_PER_PAUSE = 1536 * 1024,
-    /* The slots run empty in each pause, which makes it that much longer. */
-    STAGED_PAUSE_FACTOR = 16,
+    /* What one more slice costs, in bytes that the bus could have moved. Downloads follow one another without
+     * a pause, but the bus stops after each upload, and staging also lets its slots run empty. */
+    SLICE_COST = 1536 * 1024,
+    UPLOADING_SLICE_COST = 4 * SLICE_COST,
+    STAGED_SLICE_COST = 16 * SLICE_COST,
     MOST_OVERLAPPED_SLICES = 64,
     /* Slices that run one after another each leave the device part empty at their end, so they need more. A
      * GPU's compute unit runs several groups at once, and a processor one. */
@@ -90,15 +91,18 @@ static bool is_worth_overlapping(const Flight *flight, const Transfer *transfer)
 static uint32_t count_for_overlap(const Flight *flight)
 {
     uint64_t bytes = 0;
+    uint64_t cost = SLICE_COST;
     EACH_TRANSFER (transfer, flight) {
         if (!is_worth_overlapping(flight, transfer))
             continue;
-        bool is_staged = transfer->route != ROUTE_IN_PLACE && !transfer->arg->page_locked;
-        bytes += (transfer_bytes(transfer, UP) + transfer_bytes(transfer, DOWN)) /
-                 (is_staged ? STAGED_PAUSE_FACTOR : 1);
+        bytes += transfer_bytes(transfer, UP) + transfer_bytes(transfer, DOWN);
+        if (transfer->route != ROUTE_IN_PLACE && !transfer->arg->page_locked)
+            cost = STAGED_SLICE_COST;
+        else if (transfer_bytes(transfer, UP) > 0 && cost < UPLOADING_SLICE_COST)
+            cost = UPLOADING_SLICE_COST;
     }
     uint32_t count = 1;
-    while (count < MOST_OVERLAPPED_SLICES && (uint64_t)(count + 1) * (count + 1) * BYTES_PER_PAUSE <= bytes)
+    while (count < MOST_OVERLAPPED_SLICES && (uint64_t)(count + 1) * (count + 1) * cost <= bytes)
         count++;
     return launch_pass_count(flight->launch) > 1 ? 1 : count;
 }
@@ -175,7 +179,7 @@ static Status cut_where_it_pays(Flight *flight, uint32_t for_overlap, Pace pace,
     for_time = at_most(for_time, most_serial);
     for_overlap = at_most(for_overlap, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_CONCURRENT));
     TRY(cut(flight, larger(for_time, for_overlap), err));
-    if (overlapped_bytes(flight) < (uint64_t)flight->plan.count * BYTES_PER_PAUSE / 2)
+    if (overlapped_bytes(flight) < (uint64_t)flight->plan.count * SLICE_COST / 2)
         return cut(flight, for_time, err);
     return flight->plan.concurrent ? STATUS_OK : cut(flight, at_most(flight->plan.count, most_serial), err);
 }

@@ -67,8 +67,9 @@ static void describe_array(Transfer *transfer, const Launch *launch, size_t inde
 
 void transfer_describe(Transfer *transfer, const Launch *launch, size_t index)
 {
+    static ArrayHost no_host;
     const LaunchArg *arg = &launch->args[index];
-    *transfer = (Transfer){.arg = arg, .host = launch->host};
+    *transfer = (Transfer){.arg = arg, .host = launch->host ? launch->host : &no_host};
     if (!launch_arg_has_buffer(arg))
         return;
     if (arg->kind == LAUNCH_ARRAY) {

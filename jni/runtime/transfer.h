@@ -43,7 +43,7 @@ typedef struct Touch {
 
 typedef struct Transfer {
     const LaunchArg *arg;
-    ArrayHost *host;
+    ArrayHost *host;    /* never NULL */
     Extent window;      /* what the device needs room for; empty if there is no buffer */
     Touch touch;        /* read is also what must go up for another reason, and written what must come down */
     Extent overwritten; /* need not go up */
@@ -56,8 +56,9 @@ typedef struct Transfer {
     size_t streamed_bytes; /* if not 0, the most that a slice needs, and each slice has a window of its own */
 
     Route route;
+    bool host_changed;
+    bool borrows_buffer; /* else the launch gives it up */
     Place place;
-    bool borrows_buffer;         /* else the launch returns it to the pool */
     Buffer windows[MAX_WINDOWS]; /* if it is streamed */
     Extent present;              /* what slices have needed so far */
     uint8_t *tray;               /* its room there, which starts with the window */
@@ -65,7 +66,6 @@ typedef struct Transfer {
     uint64_t identity;           /* ROUTE_IN_PLACE, like the next two */
     uint64_t epoch;
     PageLock *lock;
-    bool host_changed;
 } Transfer;
 
 typedef struct Move {

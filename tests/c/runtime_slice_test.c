@@ -130,14 +130,15 @@ static void only_the_footprint_takes_device_memory(void **state)
 static void most_of_a_large_launch_moves_beside_its_kernels(void **state)
 {
     (void)state;
-    prepare(LARGE, (BlendRule){.halo = 5000, .mode = BLEND_ACCUMULATES});
+    ((Device *)found->best)->memory_bytes = UINT32_MAX;
+    prepare(3 * LARGE, (BlendRule){.halo = 5000, .mode = BLEND_ACCUMULATES});
     for (int launches = 0; launches < 3; launches++) {
         mock->bytes_beside_kernels = 0;
         check();
     }
     assert_int_equal(mock->page_locks_made, 2);
     assert_true(blend.result.slices >= 4);
-    assert_int_equal(blend.result.bytes_up, (2 * LARGE + 5000) * sizeof(uint32_t));
+    assert_int_equal(blend.result.bytes_up, (6 * LARGE + 5000) * sizeof(uint32_t));
     assert_true(mock->bytes_beside_kernels > (blend.result.bytes_up + blend.result.bytes_down) / 2);
     assert_int_equal(mock->kernels_awaited_with_pin, 0);
 }

@@ -41,7 +41,7 @@ struct FakeHeap {
     HostArray *array; /* the last one identified */
     uint64_t epoch;
     int pins;
-    unsigned pins_taken; /* not counting nested ones */
+    unsigned pins_taken;     /* not counting nested ones */
     unsigned collecting_pin; /* a collection slips in just before the pin that brings pins_taken to this */
     MockDriver *mock;        /* told of collections, if not NULL */
 };
