@@ -48,7 +48,8 @@ class FailingDeviceTest {
                 Parallel.prefixSum(array);
                 assertArrayEquals(sums, array);
             }) < 0.5);
-            assertTrue(shareThatThrows(() -> assertArrayEquals(positive, Parallel.filter(SIZE, i -> KEYS[i] > 0))) < 1);
+            assertTrue(shareThatThrows(() -> assertArrayEquals(positive, Parallel.filter(SIZE, i -> KEYS[i] > 0)))
+                    < 0.5);
             assertTrue(shareThatThrows(() -> sortWithOnlyTheKeysKept(sorted)) < 1);
         }
 

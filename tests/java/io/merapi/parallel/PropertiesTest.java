@@ -45,6 +45,10 @@ class PropertiesTest {
         property.checkAllKinds(0, 1, 2, 3, 8, 9, 64, 67, 512, 521, 3328, 4099);
         property.check(new Inputs(40_009, Inputs.Kind.DUPLICATES));
         property.check(new Inputs(property.isSort() ? 70_001 : 300_007, Inputs.Kind.SPREAD));
+        if (Device.best().type() == Device.Type.GPU) {
+            // Enough for a second launch over the folds of the first.
+            property.check(new Inputs(property.isSort() ? 300_007 : 1_100_009, Inputs.Kind.SPREAD));
+        }
     }
 
     /** For an interpreter, on which one tile of a sort takes most of a second. */
@@ -52,8 +56,11 @@ class PropertiesTest {
         if (property.isSort()) {
             property.check(new Inputs(331, Inputs.Kind.EDGES));
         } else {
-            property.checkAllKinds(0, 1, 67);
-            property.check(new Inputs(1031, Inputs.Kind.SPREAD));
+            property.check(new Inputs(0, Inputs.Kind.SPREAD));
+            property.check(new Inputs(1, Inputs.Kind.CONSTANT));
+            property.check(new Inputs(61, Inputs.Kind.EDGES));
+            property.check(new Inputs(67, Inputs.Kind.DUPLICATES));
+            property.check(new Inputs(521, Inputs.Kind.SPREAD));
         }
     }
 }

@@ -16,7 +16,7 @@ class InliningTest {
                 new Loops.Box((x, y, z) -> {}), new Loops.Items(item -> {}), ints,
                 new Terms.OfLong(i -> i, Long::sum, 0), new Terms.OfFloat(i -> i, Float::sum, 0),
                 new Terms.OfDouble(i -> i, Double::sum, 0), new Filter.Matches(i -> true, null),
-                new Fold.BlockFold(ints, null, 0, null), new Scan.BlockScan(ints, null, 0, null, column),
+                new Fold.BlockFold(ints, null, 0, null), new Scan.BlockScan(ints, null, 0, null, true, column),
                 new Search.BlockSearch(ints, null, null, null), new BlockSort.Count(null, column),
                 new BlockSort.Move(null, column, column));
         for (Object record : records) {

@@ -6,23 +6,26 @@ import io.merapi.Range;
 record Blocks(int size, int span) {
     /** The most that a {@link Cascade} can fold. */
     private static final int MAX_TREE_SPAN = 1 << 18;
-    private static final int TILED_PER_UNIT = 128;
+    /** Many short blocks leave a GPU less idle at the end than a few long ones. */
+    private static final int TILED_PER_UNIT = 1024;
+    /** Blocks of less than a tile pay only while the device would otherwise lack items. */
+    private static final int PART_TILES_PER_UNIT = 64;
     private static final int WALKED_PER_UNIT = 32;
 
     /** Returns blocks that are nodes of the {@link Tree}, enough to keep the device busy. */
     static Blocks ofTree(Steps steps, int size, int minSpan) {
-        int limit = steps.computeUnits() * (steps.isTiled() ? TILED_PER_UNIT : WALKED_PER_UNIT);
-        int span = Math.max(minSpan, steps.isTiled() ? Tile.ITEMS : 1);
-        while (span < MAX_TREE_SPAN && ceilDiv(size, span) > limit) {
-            span *= Tree.FAN;
+        int units = steps.computeUnits();
+        if (!steps.isTiled()) {
+            return ofTree(size, minSpan, units * WALKED_PER_UNIT);
         }
-        return new Blocks(size, span);
+        int least = ceilDiv(size, Tile.ITEMS) > units * PART_TILES_PER_UNIT ? Tile.SIZE : Tile.ITEMS;
+        return ofTree(size, Math.max(minSpan, least), units * TILED_PER_UNIT);
     }
 
-    /** Returns one block, the least node of the tree that holds them all. */
-    static Blocks ofOneNode(int size) {
-        int span = Tile.ITEMS;
-        while (span < size) {
+    /** Returns the shortest nodes of which there are at most limit, or else the longest. */
+    static Blocks ofTree(int size, int minSpan, int limit) {
+        int span = minSpan;
+        while (span < MAX_TREE_SPAN && ceilDiv(size, span) > limit) {
             span *= Tree.FAN;
         }
         return new Blocks(size, span);
@@ -40,6 +43,11 @@ record Blocks(int size, int span) {
 
     int count() {
         return ceilDiv(size, span);
+    }
+
+    /** Returns blocks of these blocks. */
+    Blocks above(Steps steps) {
+        return ofTree(steps, count(), Tile.SIZE);
     }
 
     int first(int block) {

@@ -20,12 +20,12 @@ public final class Filter {
             }
             byte[] answers = steps.workspace().bytes(size);
             Blocks blocks = Blocks.ofTree(steps, size, 1);
-            Terms matches = new Matches(condition, answers);
-            long[] bases = Fold.ofEach(steps, matches, blocks);
-            int[] indices = new int[(int) Tree.scan(matches, bases)];
+            Scan.Bases bases = Scan.bases(steps, new Matches(condition, answers), blocks);
+            int[] indices = new int[(int) bases.total()];
             if (indices.length > 0) {
                 steps.workspace().keepUnset(indices);
-                Scan.ofEach(steps, new Noted(answers), blocks, bases, new Collect(answers, indices));
+                Scan.ofEach(steps, new Noted(answers), blocks, bases.ofBlocks(), Scan.Kind.EXCLUSIVE,
+                        new Collect(answers, indices));
             }
             return indices;
         });
@@ -52,9 +52,9 @@ public final class Filter {
 
     record Collect(byte[] answers, int[] indices) implements Sink {
         @Override
-        public void set(int index, long matchesSoFar) {
+        public void set(int index, long earlierMatches) {
             if (answers[index] != 0) {
-                indices[Blocks.clamp((int) matchesSoFar - 1, indices.length)] = index;
+                indices[Blocks.clamp((int) earlierMatches, indices.length)] = index;
             }
         }
     }

@@ -12,8 +12,8 @@ final class Fold {
     private Fold() {
     }
 
-    static long[] ofEach(Steps steps, Terms terms, Blocks blocks) {
-        long[] folds = new long[blocks.count()];
+    /** Fills the folds and returns them. */
+    static long[] ofEach(Steps steps, Terms terms, Blocks blocks, long[] folds) {
         if (steps.isTiled()) {
             int tiles = Blocks.ceilDiv(blocks.span(), Tile.SIZE);
             steps.launch(new TileFold(terms, blocks, tiles, folds), blocks.groupEach(Tile.ITEMS));

@@ -28,7 +28,7 @@ public final class PrefixSum {
 
     /** Replaces each count with the sum of those before it. */
     static void exclusive(Steps steps, int[] counts, int size) {
-        Scan.run(steps, terms(counts), size, new Exclusive(counts));
+        Scan.run(steps, terms(counts), size, Scan.Kind.EXCLUSIVE, new Column.OfInt(counts));
     }
 
     private static Terms terms(int[] array) {
@@ -39,15 +39,8 @@ public final class PrefixSum {
         return Steps.execute(device, PrefixSum.class, steps -> {
             if (size > 0) {
                 steps.workOn(column.array());
-                Scan.run(steps, terms, size, column);
+                Scan.run(steps, terms, size, Scan.Kind.INCLUSIVE, column);
             }
         });
-    }
-
-    record Exclusive(int[] counts) implements Sink {
-        @Override
-        public void set(int index, long inclusive) {
-            counts[index] = (int) inclusive - counts[index];
-        }
     }
 }

@@ -10,7 +10,7 @@ import io.merapi.internal.Workspace;
  * and values are a stable permutation of what they were, so the sort can start again elsewhere.
  */
 public final class RadixSort {
-    private static final int TILED_PER_UNIT = 32;
+    private static final int TILED_PER_UNIT = 16;
     private static final int WALKED_PER_UNIT = 4;
     /** Keeps the table small beside the keys. */
     private static final int MIN_WALKED_SPAN = 1 << 14;

@@ -34,37 +34,14 @@ public enum Reduction {
     }
 
     long fold(Device device, int size, Object lambda, Terms terms) {
-        return Steps.compute(device, lambda.getClass(), steps -> {
-            if (size == 0) {
-                return terms.identity();
-            }
-            long[] folds = Fold.ofEach(steps, terms, Blocks.ofTree(steps, size, 1));
-            if (this == CUSTOM && steps.isOpenCl() && folds.length > 1) {
-                return Fold.ofEach(steps, new Folded(terms, folds), Blocks.ofOneNode(folds.length))[0];
-            }
-            return Tree.fold(terms, folds);
-        });
+        return Steps.compute(device, lambda.getClass(),
+                steps -> size == 0 ? terms.identity() : fold(steps, terms, Blocks.ofTree(steps, size, 1)));
     }
 
-    private record Folded(Operator operator, long[] folds) implements Terms {
-        @Override
-        public long term(int index) {
-            return folds[index];
+    private long fold(Steps steps, Terms terms, Blocks blocks) {
+        if (blocks.count() > (this == CUSTOM && steps.isOpenCl() ? 1 : Folded.MAX_ON_HOST)) {
+            return fold(steps, Folded.onDevice(steps, terms, blocks), blocks.above(steps));
         }
-
-        @Override
-        public long combine(long left, long right) {
-            return operator.combine(left, right);
-        }
-
-        @Override
-        public long identity() {
-            return operator.identity();
-        }
-
-        @Override
-        public boolean isWide() {
-            return operator.isWide();
-        }
+        return Tree.fold(terms, Fold.ofEach(steps, terms, blocks, new long[blocks.count()]));
     }
 }

@@ -5,7 +5,7 @@ import static io.merapi.internal.algorithms.Tree.FAN;
 
 import io.merapi.WorkItem;
 
-/** Gives a sink, for each index, the fold of the terms up to and including it, in the order of the {@link Tree}. */
+/** Gives a sink, for each index, the fold of the terms up to it, in the order of the {@link Tree}. */
 final class Scan {
     /** Less than this is not worth a thread of its own. */
     private static final int MIN_WALKED_SPAN = 1 << 15;
@@ -13,29 +13,46 @@ final class Scan {
     private Scan() {
     }
 
+    /** Whether an index's own term counts. */
+    enum Kind { INCLUSIVE, EXCLUSIVE }
+
+    /** What precedes each block, in an array that may be scratch, and the fold of all. */
+    record Bases(long[] ofBlocks, long total) {
+    }
+
     /** Reads the terms twice. The sink may overwrite the term of its index. */
-    static void run(Steps steps, Terms terms, int size, Sink sink) {
+    static void run(Steps steps, Terms terms, int size, Kind kind, Sink sink) {
         Blocks blocks = Blocks.ofTree(steps, size, steps.isTiled() ? Tile.SIZE : MIN_WALKED_SPAN);
-        long[] bases = {terms.identity()};
-        if (blocks.count() > 1) {
-            bases = Fold.ofEach(steps, terms, blocks);
-            Tree.scan(terms, bases);
+        long[] bases = blocks.count() == 1 ? new long[] {terms.identity()} : bases(steps, terms, blocks).ofBlocks();
+        ofEach(steps, terms, blocks, bases, kind, sink);
+    }
+
+    static Bases bases(Steps steps, Terms terms, Blocks blocks) {
+        if (blocks.count() <= Folded.MAX_ON_HOST) {
+            long[] folds = Fold.ofEach(steps, terms, blocks, new long[blocks.count()]);
+            return new Bases(folds, Tree.scan(terms, folds));
         }
-        ofEach(steps, terms, blocks, bases, sink);
+        Folded folded = Folded.onDevice(steps, terms, blocks);
+        Blocks above = blocks.above(steps);
+        Bases upper = bases(steps, folded, above);
+        ofEach(steps, folded, above, upper.ofBlocks(), Kind.EXCLUSIVE, new Column.OfLong(folded.folds()));
+        return new Bases(folded.folds(), upper.total());
     }
 
     /** Scans each block, given what precedes it. */
-    static void ofEach(Steps steps, Terms terms, Blocks blocks, long[] bases, Sink sink) {
+    static void ofEach(Steps steps, Terms terms, Blocks blocks, long[] bases, Kind kind, Sink sink) {
+        boolean inclusive = kind == Kind.INCLUSIVE;
         if (steps.isTiled()) {
             int tiles = Blocks.ceilDiv(blocks.span(), Tile.SIZE);
-            steps.launch(new TileScan(terms, blocks, tiles, bases, sink), blocks.groupEach(Tile.ITEMS));
+            steps.launch(new TileScan(terms, blocks, tiles, bases, inclusive, sink), blocks.groupEach(Tile.ITEMS));
         } else {
             int leaves = Blocks.ceilDiv(blocks.span(), LEAF);
-            steps.launch(new BlockScan(terms, blocks, leaves, bases, sink), blocks.itemEach());
+            steps.launch(new BlockScan(terms, blocks, leaves, bases, inclusive, sink), blocks.itemEach());
         }
     }
 
-    record TileScan(Terms terms, Blocks blocks, int tiles, long[] bases, Sink sink) implements Runnable {
+    record TileScan(Terms terms, Blocks blocks, int tiles, long[] bases, boolean inclusive, Sink sink)
+            implements Runnable {
         @Override
         public void run() {
             int block = WorkItem.current().groupId(0);
@@ -46,13 +63,14 @@ final class Scan {
             for (int t = 0; t < tiles; t++) {
                 int first = blocks.first(block) + t * Tile.SIZE;
                 tile.load(first, last);
-                cascade.add(tile.scan(cascade.beforeNext(base)));
+                cascade.add(tile.scan(cascade.beforeNext(base), inclusive));
                 tile.store(first, last, sink);
             }
         }
     }
 
-    record BlockScan(Terms terms, Blocks blocks, int leaves, long[] bases, Sink sink) implements Runnable {
+    record BlockScan(Terms terms, Blocks blocks, int leaves, long[] bases, boolean inclusive, Sink sink)
+            implements Runnable {
         @Override
         public void run() {
             int block = WorkItem.current().globalId(0);
@@ -74,8 +92,9 @@ final class Scan {
                 for (int k = 0; k < FAN; k++) {
                     int index = first + r * FAN + k;
                     if (index <= last) {
-                        run = terms.combine(run, terms.term(index));
-                        sink.set(index, terms.combine(before, run));
+                        long next = terms.combine(run, terms.term(index));
+                        sink.set(index, terms.combine(before, inclusive ? next : run));
+                        run = next;
                     }
                 }
                 leaf = terms.combine(leaf, run);

@@ -9,7 +9,8 @@ import io.merapi.WorkItem;
 
 /** Finds the first best term. The operator must return its right operand only if that is strictly better. */
 public final class Search {
-    private static final int ITEMS = Tile.ITEMS;
+    private static final int ITEMS = 256;
+    private static final int BLOCKS_PER_UNIT = 32;
 
     private Search() {
     }
@@ -56,7 +57,7 @@ public final class Search {
     }
 
     private static int indexOfBest(Steps steps, Terms terms, int size) {
-        Blocks blocks = Blocks.ofTree(steps, size, 1);
+        Blocks blocks = Blocks.ofTree(size, steps.isTiled() ? Tile.SIZE : 1, steps.computeUnits() * BLOCKS_PER_UNIT);
         long[] bests = new long[blocks.count()];
         int[] indices = new int[blocks.count()];
         if (steps.isTiled()) {
@@ -83,16 +84,14 @@ public final class Search {
             int[] itemIndices = item.localInts(ITEMS);
             int block = item.groupId(0);
             int me = item.localId(0);
-            int last = blocks.last(block);
+            int first = blocks.first(block);
+            int lastOffset = blocks.last(block) - first;
             long best = terms.identity();
-            int found = blocks.first(block) + me;
-            for (int offset = 0; offset < blocks.span(); offset += ITEMS) {
-                int index = blocks.first(block) + offset + me;
-                long term = index <= last ? terms.term(index) : best;
-                if (beats(terms, term, best)) {
-                    best = term;
-                    found = index;
-                }
+            int found = first + me;
+            for (int offset = me; offset <= lastOffset; offset += ITEMS) {
+                long term = terms.term(first + offset);
+                found = beats(terms, term, best) ? first + offset : found;
+                best = terms.combine(best, term);
             }
             itemBests[me] = best;
             itemIndices[me] = found;

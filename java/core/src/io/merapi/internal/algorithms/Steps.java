@@ -23,8 +23,8 @@ import java.util.function.Function;
 final class Steps {
     private static final String KERNELS_PROPERTY = "merapi.parallel";
     private static final int TILED_LOCAL_BYTES = 32 << 10;
-    /** Keeps the number of blocks within what one block can fold. */
-    private static final int MAX_UNITS = 1024;
+    /** Keeps counts of blocks and items from overflowing, whatever a driver claims. */
+    private static final int MAX_UNITS = 4096;
 
     private final Device device;
     private final Class<?> subject;
@@ -98,6 +98,8 @@ final class Steps {
             throw new Stopped(outcome);
         }
         costs = costs.plus(ran);
+        // Such an algorithm calls the user's terms in its first launch, and after that writes only data of its own.
+        hostHasStart |= control != null;
     }
 
     private Outcome attempt(Consumer<Steps> algorithm) {

@@ -46,13 +46,14 @@ final class Tile {
     }
 
     /** Replaces each term with the fold of all up to it, given what precedes the tile. Returns as {@link #fold}. */
-    long scan(long base) {
+    long scan(long base, boolean inclusive) {
         long before = group.before(foldRun(), base);
         int first = padded(me * FAN);
         long run = terms.identity();
         for (int k = 0; k < FAN; k++) {
-            run = terms.combine(run, slots.get(first + k));
-            slots.set(first + k, terms.combine(before, run));
+            long next = terms.combine(run, slots.get(first + k));
+            slots.set(first + k, terms.combine(before, inclusive ? next : run));
+            run = next;
         }
         WorkItem.current().barrier();
         return group.total();
