@@ -207,8 +207,21 @@ static Status add_system_loader(Loader *loader, Error *err)
     return STATUS_OK;
 }
 
+/* The oclgrind command preloads its runtime, whose LLVM then crashes the compilers of other drivers. */
+static const char *preloaded_oclgrind(Words *words)
+{
+    const char *preloaded = os_variable("LD_PRELOAD");
+    for (const char *library; (library = words_next(words, &preloaded, ": "));)
+        if (strcmp(base_name(library), "liboclgrind-rt.so") == 0)
+            return library;
+    return NULL;
+}
+
 static Status add_installed(Loader *loader, Error *err)
 {
+    const char *oclgrind = preloaded_oclgrind(loader->words);
+    if (oclgrind)
+        return add_library(loader, oclgrind, false, err);
     TRY(add_system_loader(loader, err));
     driver_list_make(&loader->drivers, "", loader->words);
     for (size_t i = 0; i < loader->drivers.count; i++) {

@@ -7,8 +7,8 @@
 #include <string.h>
 
 /* Through these, drivers take further options from the environment. */
-static const char *const OPTION_VARIABLES[] = {"POCL_EXTRA_BUILD_FLAGS", "OCLGRIND_BUILD_OPTIONS",
-                                               "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"};
+static const char *const OPTION_VARIABLES[] = {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
+                                               "AMD_OCL_BUILD_OPTIONS_APPEND"};
 
 /* With one of these, the text alone does not say what is built. */
 static const char *const OUTSIDE_WORDS[] = {"include",  "include_next", "__has_include", "__has_include_next",
@@ -70,6 +70,8 @@ static void add_part(Text *key, const char *part)
 bool program_binary_key(const Device *device, const char *source, const char *options, Text *key)
 {
     if (strstr(options, "-cl-kernel-arg-info")) /* a binary need not describe its parameters */
+        return false;
+    if (device->state->quirks.simulator) /* its reports and its debugger need the source */
         return false;
     if (!disk_cache_is_on() || source_looks_outside(source) || options_look_outside(options))
         return false;

@@ -41,6 +41,22 @@ static void drivers_are_found_with_no_working_loader(void **state)
     expect_times(": Mock GPU\n", 1);
     expect_times("Note: cannot load libOpenCL.so.1", 1);
     expect_times("Note: cannot load libgone.so", 1);
+    expect_printed(say("Loader %s: wins; found through LD_LIBRARY_PATH", in_tree("libOpenCL.so.1")));
+    expect_printed("[broken-loader]");
+}
+
+/* A loader asks a driver for its platforms twice, and Merapi alone once. */
+static void a_crash_that_needs_the_loader_is_put_down_to_it(void **state)
+{
+    (void)state;
+    tree_write("faulty.icd",
+               tree_faulty_driver("faulty.so", "platforms empty; crash clIcdGetPlatformIDsKHR 2"));
+    assert_int_equal(setenv("OCL_ICD_VENDORS", say("%s/", in_tree("")), 1), 0);
+    assert_int_equal(cltest(""), 1);
+    expect_printed(
+        "[drivers-conflict]: Each driver works alone, but with all of them the process died of signal 11");
+    expect_printed("The cause is the loader.");
+    expect_printed("Platform 0: Faulty 0");
 }
 
 static void a_restriction_hides_every_other_driver(void **state)
@@ -129,6 +145,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_driver_that_the_loader_does_not_list_is_found_once),
         TEST(drivers_are_found_with_no_working_loader),
+        TEST(a_crash_that_needs_the_loader_is_put_down_to_it),
         TEST(a_restriction_hides_every_other_driver),
         TEST(a_wrong_answer_is_a_failure),
         TEST(the_command_line_is_explained),

@@ -52,8 +52,10 @@ static Status open_bus(Bus *bus, Error *err)
 {
     const Device *device = bus->device;
     bus->pageable = malloc(bus->bytes);
-    if (!bus->pageable)
-        return fail(err, STATUS_NO_MEMORY, "out of memory measuring transfers");
+    if (!bus->pageable) {
+        fail(err, STATUS_NO_MEMORY, "out of memory measuring transfers");
+        return STATUS_NO_MEMORY;
+    }
     TRY(device_require_context(device, err));
     TRY(device_create_queue(device, &bus->queue, err));
     TRY(device_create_buffer(device, CL_MEM_READ_WRITE, bus->bytes, NULL, &bus->buffer, err));

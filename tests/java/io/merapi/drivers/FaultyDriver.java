@@ -18,8 +18,8 @@ public final class FaultyDriver {
 
     /** Copies the driver to a file, with the orders that it reads as it loads, and returns the file's path. */
     public static String install(Path file, String orders) throws IOException {
-        Files.copy(Path.of(System.getProperty("merapi.test.dist")).resolveSibling("c-tests/drivers/libfaulty_driver.so"),
-                file);
+        Path dist = Path.of(System.getProperty("merapi.test.dist"));
+        Files.copy(dist.resolveSibling("c-tests/drivers/libfaulty_driver.so"), file);
         Files.writeString(Path.of(file + ".orders"), orders);
         return file.toString();
     }
