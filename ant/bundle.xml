@@ -35,6 +35,11 @@
         <exec executable="${basedir}/ant/bundle/copy-libraries" failonerror="true">
             <arg file="${bundle.dir}"/>
         </exec>
+        <!-- Their debug data would be a fifth of the archive. Stack traces keep the names of functions. -->
+        <apply executable="strip" parallel="true" failonerror="true">
+            <arg value="--strip-debug"/>
+            <fileset dir="${bundle.dir}/c-tests" includes="*_test **/*.so*"/>
+        </apply>
         <exec executable="tar" dir="${build}/bundle" failonerror="true">
             <arg line="--owner=0 --group=0 --use-compress-program 'xz -T0 --x86 --lzma2=preset=4,dict=16MiB' -cf"/>
             <arg file="${bundle.archive}"/>

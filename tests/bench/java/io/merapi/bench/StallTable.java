@@ -21,8 +21,8 @@ final class StallTable {
 
     boolean run() throws IOException, InterruptedException {
         Report.heading("Stalls of an allocating thread under G1", Bench.deviceName(device));
-        report.columns("Peer   ", "Arrays             ", "Launch, ms", "Collections", "Worst stall, ms",
-                "Under " + LIMIT_MS + " ms");
+        report.columns("Peer   ", "Arrays             ", "In place, MiB", "Launch, ms", "Collections",
+                "Worst stall, ms", "Under " + LIMIT_MS + " ms");
         measure(Peer.MERAPI, "as it chooses");
         measure(Peer.MERAPI, "in place, 16 slices", "-Dmerapi.transfer=in-place", "-Dmerapi.slices=16");
         measure(Peer.APARAPI, "as it chooses");
@@ -42,10 +42,10 @@ final class StallTable {
             double[] said = Arrays.stream(child.answer().split(" ")).mapToDouble(Double::parseDouble).toArray();
             boolean met = said[1] < LIMIT_MS;
             String verdict = met && said[2] == 0 ? "no figure" : Report.verdict(said[1], met);
-            report.row(peer.title, arrays, Report.figure(said[0]), Long.toString((long) said[2]),
-                    Report.figure(said[1]), peer == Peer.MERAPI ? verdict : "");
+            report.row(peer.title, arrays, Report.figure(said[3]), Report.figure(said[0]),
+                    Long.toString((long) said[2]), Report.figure(said[1]), peer == Peer.MERAPI ? verdict : "");
         } catch (Child.Failure failure) {
-            report.row(peer.title, arrays, report.failed(peer, arrays, failure), "", "", "");
+            report.row(peer.title, arrays, report.failed(peer, arrays, failure), "", "", "", "");
         }
     }
 }

@@ -5,14 +5,17 @@ import io.merapi.bench.workloads.Grid;
 import io.merapi.bench.workloads.Spinner;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 
 /** A thread that allocates all the time, and its longest wait while another runs a long kernel. */
 final class Stall extends Thread {
+    private static final int WAY_IN_PLACE = 1;
+
     private volatile boolean stopped;
     private volatile byte[] garbage;
     private long worstNanos;
 
-    /** Returns the milliseconds of the launch and of the worst stall, and the collections meanwhile. */
+    /** Returns the milliseconds of the launch and of the worst stall, the collections, and the MiB moved in place. */
     static String measure(KernelRunner runner, int length, double seconds) throws InterruptedException {
         Spinner spinner = new Spinner(length);
         runner.place(spinner);
@@ -34,13 +37,15 @@ final class Stall extends Thread {
         allocator.start();
         Thread.sleep(100);
         long collections = collections();
+        double inPlace = mibMovedInPlace();
         double took = launch(spinner, range, (int) Math.ceil(turns * seconds / spinning));
         collections = collections() - collections;
         allocator.stopped = true;
         allocator.join();
         runner.requireRanHere(spinner);
         spinner.check();
-        return took * 1e3 + " " + allocator.worstNanos / 1e6 + " " + collections;
+        return took * 1e3 + " " + allocator.worstNanos / 1e6 + " " + collections + " "
+                + (mibMovedInPlace() - inPlace);
     }
 
     private static double launch(Spinner spinner, Range range, int turns) {
@@ -48,6 +53,18 @@ final class Stall extends Thread {
         long began = System.nanoTime();
         spinner.execute(range);
         return (System.nanoTime() - began) / 1e9;
+    }
+
+    /** Merapi's own count, or NaN in Aparapi's JVM. */
+    private static double mibMovedInPlace() {
+        try {
+            Method moved = Class.forName("io.merapi.internal.opencl.Collector")
+                    .getDeclaredMethod("bytesMoved", int.class);
+            moved.setAccessible(true);
+            return (Long) moved.invoke(null, WAY_IN_PLACE) / (double) (1 << 20);
+        } catch (ReflectiveOperationException e) {
+            return Double.NaN;
+        }
     }
 
     private static long collections() {
