@@ -41,7 +41,7 @@
             <fileset dir="${bundle.dir}/c-tests" includes="*_test **/*.so*"/>
         </apply>
         <exec executable="tar" dir="${build}/bundle" failonerror="true">
-            <arg line="--owner=0 --group=0 --use-compress-program 'xz -T0 --x86 --lzma2=preset=4,dict=16MiB' -cf"/>
+            <arg line="--owner=0 --group=0 --use-compress-program 'xz -T0 --x86 --lzma2=preset=6,dict=32MiB' -cf"/>
             <arg file="${bundle.archive}"/>
             <arg value="merapi"/>
         </exec>

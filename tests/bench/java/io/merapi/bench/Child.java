@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 /** The benchmark's end of a {@link Worker}. One that crashes or misses its deadline becomes a {@link Failure}. */
 final class Child implements AutoCloseable {
     private static final String ENDED = "ended";
-    private static final int KEPT_LINES = 12;
+    private static final int KEPT_LINES = 8;
 
     private final Process process;
     private final PrintWriter commands;

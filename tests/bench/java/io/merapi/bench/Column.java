@@ -11,13 +11,13 @@ enum Column {
     HAND("By hand", Peer.HAND, Mode.WHOLE),
     HAND_SLICED("Sliced", Peer.HAND, Mode.SLICED),
     STREAM("Stream  ", Peer.STREAM, Mode.WHOLE),
-    KERNEL("Kernel", Peer.MERAPI, Mode.KERNEL),
+    KERNEL("Kernel", Peer.UNSLICED_MERAPI, Mode.KERNEL),
     HAND_KERNEL("By hand", Peer.HAND, Mode.KERNEL),
-    EXACT_KERNEL("Exact kernel", Peer.MERAPI, Mode.EXACT_KERNEL),
+    EXACT_KERNEL("Exact kernel", Peer.UNSLICED_MERAPI, Mode.EXACT_KERNEL),
     HAND_EXACT_KERNEL("By hand", Peer.HAND, Mode.EXACT_KERNEL);
 
     final String title;
-    private final Peer peer;
+    final Peer peer;
     private final Mode mode;
 
     Column(String title, Peer peer, Mode mode) {
@@ -28,10 +28,6 @@ enum Column {
 
     Mode phase() {
         return mode == Mode.SLICED ? Mode.WHOLE : mode;
-    }
-
-    Peer peer(Case kind) {
-        return kind == Case.ROWS && peer == Peer.MERAPI && mode != Mode.WHOLE ? Peer.UNSLICED_MERAPI : peer;
     }
 
     Mode mode(Case kind) {

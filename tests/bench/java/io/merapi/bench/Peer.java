@@ -3,7 +3,7 @@ package io.merapi.bench;
 /** Who runs a workload. Each has a JVM of its own. */
 enum Peer {
     MERAPI("Merapi"),
-    /** Reports the kernel's time where arrays cannot stay on the device. It is chosen with Merapi. */
+    /** Reports the time of its kernels, from enqueue to finish. It is chosen with Merapi. */
     UNSLICED_MERAPI("Merapi without slices"),
     APARAPI("Aparapi"),
     HAND("OpenCL by hand"),

@@ -46,7 +46,7 @@ final class Report {
     /** Returns the entry for the table. Aparapi's failures are findings; the others fail the run. */
     String failed(Peer peer, String where, Child.Failure failure) {
         notes.add("- " + where + ", " + peer.title + ": " + failure.getMessage());
-        if (!failure.output.isEmpty()) {
+        if (peer != Peer.APARAPI && !failure.output.isEmpty()) {
             notes.add(failure.output.indent(8).stripTrailing());
         }
         allRight &= peer == Peer.APARAPI;

@@ -77,7 +77,7 @@ final class SpeedTable {
         int size = kind.size(table.equals("gpu"), 1 / divisor);
         failures.clear();
         List<Column> wanted = columns.stream()
-                .filter(column -> column.appliesTo(kind, table) && options.peers.contains(column.peer(kind))).toList();
+                .filter(column -> column.appliesTo(kind, table) && options.peers.contains(column.peer)).toList();
         open(wanted, size);
         Map<Column, Double> medians = new EnumMap<>(Column.class);
         for (Mode phase : Mode.values()) {
@@ -92,7 +92,7 @@ final class SpeedTable {
 
     private void open(List<Column> wanted, int size) throws IOException, InterruptedException {
         Map<Peer, Column> oneEach = new EnumMap<>(Peer.class);
-        wanted.forEach(column -> oneEach.putIfAbsent(column.peer(kind), column));
+        wanted.forEach(column -> oneEach.putIfAbsent(column.peer, column));
         for (Peer peer : oneEach.keySet()) {
             // Their loops are shared by all kernels, and the JIT inlines only the first two into them.
             boolean needsFreshJvm = peer == Peer.STREAM || peer == Peer.APARAPI && onThreads();
@@ -105,8 +105,8 @@ final class SpeedTable {
         }
         together(List.copyOf(oneEach.values()), column -> "open " + kind + " " + size).forEach((column, name) -> {
             if (column != Column.STREAM && !name.equals(deviceName)) {
-                children.get(column.peer(kind)).close();
-                fail(column.peer(kind), new Child.Failure("it chose " + name, ""));
+                children.get(column.peer).close();
+                fail(column.peer, new Child.Failure("it chose " + name, ""));
             }
         });
     }
@@ -115,8 +115,7 @@ final class SpeedTable {
         boolean cold = kind == Case.SECOND_INSTANCE;
         together(phase, column -> "first " + column.mode(kind));
         for (Column column : cold ? List.<Column>of() : phase) {
-            boolean needsJit = onThreads() || column == Column.STREAM || kind.is(Case.Trait.BRIEF);
-            together(List.of(column), any -> "warm " + column.mode(kind) + " " + (needsJit ? 200 : 20));
+            together(List.of(column), any -> "warm " + column.mode(kind) + " " + warmUpMillis(column));
         }
         Map<Column, Long> spent = new EnumMap<>(Column.class);
         int turnMillis = cold ? 0 : 10;
@@ -133,19 +132,32 @@ final class SpeedTable {
                 .forEach((column, median) -> medians.put(column, Double.parseDouble(median)));
     }
 
+    /** Where the launch itself counts, the JIT needs tens of thousands of them to finish with a library's Java. */
+    private int warmUpMillis(Column column) {
+        if (column == Column.MERAPI || column == Column.APARAPI) {
+            if (kind == Case.EMPTY || kind == Case.SAXPY_1K) {
+                return 1200;
+            }
+            if (kind.is(Case.Trait.BRIEF) || kind == Case.JACOBI) {
+                return 500;
+            }
+        }
+        return onThreads() || column == Column.STREAM ? 200 : 20;
+    }
+
     /** Gives each column's peer its command, all at once, and returns the answers of those that are still sound. */
     private Map<Column, String> together(List<Column> asked, Function<Column, String> command)
             throws InterruptedException {
         List<Column> sound = asked.stream().filter(column -> !failures.containsKey(column)).toList();
-        sound.forEach(column -> children.get(column.peer(kind)).send(command.apply(column)));
+        sound.forEach(column -> children.get(column.peer).send(command.apply(column)));
         Map<Column, String> answers = new EnumMap<>(Column.class);
         for (Column column : sound) {
             try {
                 if (!failures.containsKey(column)) {
-                    answers.put(column, children.get(column.peer(kind)).answer());
+                    answers.put(column, children.get(column.peer).answer());
                 }
             } catch (Child.Failure failure) {
-                fail(column.peer(kind), failure);
+                fail(column.peer, failure);
             }
         }
         return answers;
@@ -155,7 +167,7 @@ final class SpeedTable {
     private void fail(Peer peer, Child.Failure failure) {
         children.remove(peer);
         String entry = report.failed(peer, Options.nameOf(kind), failure);
-        columns.stream().filter(column -> column.peer(kind) == peer && column.appliesTo(kind, table))
+        columns.stream().filter(column -> column.peer == peer && column.appliesTo(kind, table))
                 .forEach(column -> failures.put(column, entry));
     }
 }

@@ -43,7 +43,7 @@ final class HandWritten implements Runner {
     public void open(Workload opened) {
         workload = opened;
         operands = workload.operands();
-        nested = operands.stream().anyMatch(operand -> operand.array() instanceof float[][]);
+        nested = operands.stream().anyMatch(Operand::isNested);
         Grid grid = workload.grid();
         beginJob(grid.width(), grid.height(), grid.groupWidth(), grid.groupHeight(), workload.steps());
         for (Operand operand : operands) {

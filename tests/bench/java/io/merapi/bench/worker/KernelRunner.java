@@ -23,6 +23,8 @@ final class KernelRunner implements Runner {
     private Workload workload;
     private Kernel kernel;
     private Range range;
+    /** The rows of a matrix cannot stay on the device. */
+    private boolean nested;
 
     KernelRunner(String deviceType, boolean choosesGroups) {
         this.choosesGroups = choosesGroups;
@@ -45,6 +47,7 @@ final class KernelRunner implements Runner {
     @Override
     public void open(Workload opened) {
         workload = opened;
+        nested = workload.operands().stream().anyMatch(Operand::isNested);
         kernel = place(workload.kernel());
         range = rangeOf(workload.grid());
         if (device == JavaDevice.THREAD_POOL && !choosesGroups && workload.grid().groups() == Grid.Groups.FREE) {
@@ -92,7 +95,7 @@ final class KernelRunner implements Runner {
     }
 
     private boolean keepsData(Mode mode) {
-        return mode.isResident() && !REPORTS_KERNEL_TIME;
+        return mode.isResident() && !nested;
     }
 
     @Override
@@ -111,6 +114,7 @@ final class KernelRunner implements Runner {
     @Override
     public long run(Mode mode) {
         boolean movesExplicitly = kernel.isExplicit() && !keepsData(mode);
+        long reported = 0;
         long began = System.nanoTime();
         if (movesExplicitly) {
             put(false);
@@ -118,13 +122,14 @@ final class KernelRunner implements Runner {
         for (int step = 0; step < workload.steps(); step++) {
             workload.beginStep(step);
             kernel.execute(range);
+            reported += REPORTS_KERNEL_TIME ? reportedKernelTime() : 0;
         }
         if (movesExplicitly) {
             get();
         }
         long took = System.nanoTime() - began;
         requireRanHere(kernel);
-        return mode.isResident() && REPORTS_KERNEL_TIME ? reportedKernelTime() : took;
+        return REPORTS_KERNEL_TIME ? reported : took;
     }
 
     /** A kernel that falls back reports the device that took over. */

@@ -17,6 +17,10 @@ public record Operand(Object array, boolean goesUp, boolean comesDown, int strid
         return new Operand(array, true, true, stride);
     }
 
+    public boolean isNested() {
+        return array instanceof float[][];
+    }
+
     /** Every element has four. */
     public long bytes() {
         if (array instanceof float[][] rows) {
