@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.merapi.Device;
 import io.merapi.internal.opencl.ClDevice;
+import io.merapi.internal.opencl.ClPlatform;
 import io.merapi.internal.opencl.Discovery;
 import java.util.List;
 import java.util.Optional;
@@ -33,6 +34,15 @@ class DevicesTest {
         "acme, Force 4090"})
     void thePropertyTakesATypeAnIndexOrPartOfAName(String value, String expected) {
         assertEquals(expected, firstOf(7).choose(value).name());
+    }
+
+    @Test
+    void amongEqualsTheStrongerComesFirstAndASimulatorLast() {
+        ClPlatform simulator = new ClPlatform("Oclgrind", "Acme", "OpenCL 1.2");
+        List<ClDevice> cpus = List.of(FakeDevices.cpu(0, simulator, 64), FakeDevices.cpu(1, FakeDevices.PLATFORM, 2),
+                FakeDevices.cpu(2, FakeDevices.PLATFORM, 16));
+        Devices devices = new Devices(new Discovery(List.of(simulator, FakeDevices.PLATFORM), cpus, Optional.empty()));
+        assertEquals(devices.all().get(2), devices.choose(""));
     }
 
     @Test

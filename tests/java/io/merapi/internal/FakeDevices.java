@@ -20,6 +20,12 @@ public final class FakeDevices {
         return device(index, ClDevice.Type.GPU, name, false, Optional.of("it has only OpenCL 1.1"));
     }
 
+    public static ClDevice cpu(int index, ClPlatform platform, int computeUnits) {
+        return new ClDevice(index, platform, ClDevice.Type.CPU, "CPU " + index, "Acme", "OpenCL 1.2", "7.0",
+                computeUnits, 900, 512, List.of(512, 512, 64), 4L << 30, 48 << 10, 1L << 30, true, true,
+                Optional.empty());
+    }
+
     private static ClDevice device(int index, ClDevice.Type type, String name, boolean integrated,
             Optional<String> unusableReason) {
         return new ClDevice(index, PLATFORM, type, name, "Acme", "OpenCL 1.2", "7.0", 8, 900, 512,

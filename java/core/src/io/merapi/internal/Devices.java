@@ -17,6 +17,11 @@ public final class Devices {
     private static final String PROPERTY = "merapi.device";
     /** A longer number, such as 4090, is part of a name. */
     private static final String INDEX = "[0-9]{1,2}";
+    /** The same order as in discovery.c, so that cltest names the device that a JVM chooses. */
+    private static final Comparator<OpenClDevice> PREFERENCE = Comparator.comparingInt(Devices::rank)
+            .thenComparing(device -> "Oclgrind".equals(device.facts().platform().name()))
+            .thenComparingLong(device -> -(long) device.facts().computeUnits() * device.facts().clockMegahertz())
+            .thenComparingInt(device -> device.facts().index());
 
     private final List<OpenClDevice> devices;
     private final List<Device> all;
@@ -85,7 +90,7 @@ public final class Devices {
     private Optional<Device> preferred(Predicate<OpenClDevice> filter) {
         return devices.stream()
                 .filter(device -> device.unusableReason().isEmpty() && filter.test(device))
-                .min(Comparator.comparingInt(Devices::rank).thenComparingInt(device -> device.facts().index()))
+                .min(PREFERENCE)
                 .map(Device.class::cast);
     }
 
