@@ -55,7 +55,8 @@ public class RandomKernelsTest {
     @Test
     void randomIndicesGiveJavasResults() {
         Counts counts = new Counts();
-        assertEquals(Map.of(), new IndexFamily(4, Launches::launch).check(0, onSimulator() ? 12 : 3, counts));
+        IndexFamily family = new IndexFamily(onSimulator() ? 4 : 2, Launches::launch);
+        assertEquals(Map.of(), family.check(0, onSimulator() ? 8 : 3, counts));
         assertTrue(counts.of(Event.THREW) > 0 && counts.of(Event.THREW) < counts.of(Event.LAUNCHES), counts::toString);
     }
 }

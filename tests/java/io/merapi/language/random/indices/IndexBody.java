@@ -36,7 +36,8 @@ record IndexBody(long seed, int dimensions, boolean alone, Code methods) {
         boolean product = !barriers && kind < 14;
         boolean grouped = barriers || kind >= 88;
         Expander expander = new Expander(seed, random, product);
-        int dimensions = expander.pick(product ? List.of(1, 2, 2, 2, 2, 2, 2, 3) : List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 3));
+        int dimensions = expander.pick(product ? List.of(1, 2, 2, 2, 2, 2, 2, 3)
+                : List.of(1, 1, 1, 1, 1, 1, 2, 2, 2, 3));
         List<Code> statements = ids(expander, dimensions, grouped);
         if (barriers) {
             addBarriers(statements, expander, dimensions);
