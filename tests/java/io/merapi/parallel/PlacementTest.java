@@ -14,6 +14,7 @@ import io.merapi.Resident;
 import io.merapi.api.ChildJvm;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
@@ -82,7 +83,7 @@ class PlacementTest {
 
     @Test
     @Tag("extended")
-    void aSortThatDoesNotFitRunsOnThreads() throws Exception {
+    void aSumThatDoesNotFitStreamsAndASortRunsOnThreads() throws Exception {
         new ChildJvm(folder).option("-Dmerapi.transfer=staged").option("-Dmerapi.memory.limit=1m")
                 .run(TooLarge.class).succeeded();
     }
@@ -122,6 +123,13 @@ class PlacementTest {
 
     static final class TooLarge {
         public static void main(String[] arguments) {
+            float[] terms = new Inputs(1_000_003, Inputs.Kind.SPREAD).floats();
+            float expected = (float) FixedOrder.fold(FixedOrder.widened(terms), 0, FixedOrder.FLOAT_SUM);
+            for (String form : List.of("blocks", "tiles")) {
+                Settings.during("merapi.parallel", form, () -> Settings.during("merapi.fallback", "never",
+                        () -> assertEquals(expected, Parallel.sumFloat(terms.length, i -> terms[i]))));
+            }
+
             int[] keys = ints();
             Execution done = Parallel.sort(keys);
             assertEquals(Device.threadPool(), done.device());

@@ -10,6 +10,7 @@ import io.merapi.WorkItem;
 /** Finds the first best term. The operator must return its right operand only if that is strictly better. */
 public final class Search {
     private static final int ITEMS = 256;
+    private static final int BATCH = 8;
     private static final int BLOCKS_PER_UNIT = 32;
 
     private Search() {
@@ -84,28 +85,59 @@ public final class Search {
             int[] itemIndices = item.localInts(ITEMS);
             int block = item.groupId(0);
             int me = item.localId(0);
-            int first = blocks.first(block);
-            int lastOffset = blocks.last(block) - first;
-            long best = terms.identity();
-            int found = first + me;
-            for (int offset = me; offset <= lastOffset; offset += ITEMS) {
-                long term = terms.term(first + offset);
-                found = beats(terms, term, best) ? first + offset : found;
-                best = terms.combine(best, term);
+            int last = blocks.last(block);
+            Best best = new Best(terms, blocks.first(block) + me);
+            for (int offset = 0; offset < blocks.span(); offset += BATCH * ITEMS) {
+                int first = blocks.first(block) + offset;
+                // Without a test between them, an item's loads are all under way at once.
+                if (first <= last - (BATCH * ITEMS - 1)) {
+                    for (int k = 0; k < BATCH; k++) {
+                        best.offer(first + k * ITEMS + me);
+                    }
+                } else {
+                    for (int k = 0; k < BATCH; k++) {
+                        if (first + k * ITEMS + me <= last) {
+                            best.offer(first + k * ITEMS + me);
+                        }
+                    }
+                }
             }
-            itemBests[me] = best;
-            itemIndices[me] = found;
+            itemBests[me] = best.term;
+            itemIndices[me] = best.index;
             item.barrier();
             if (me == 0) {
                 for (int other = 1; other < ITEMS; other++) {
-                    long term = itemBests[other];
-                    if (beats(terms, term, best) || !beats(terms, best, term) && itemIndices[other] < found) {
-                        best = term;
-                        found = itemIndices[other];
-                    }
+                    best.merge(itemBests[other], itemIndices[other]);
                 }
-                bests[block] = best;
-                indices[block] = found;
+                bests[block] = best.term;
+                indices[block] = best.index;
+            }
+        }
+    }
+
+    /** One item's best term so far. */
+    private static final class Best {
+        private final Terms terms;
+        private long term;
+        private int index;
+
+        Best(Terms terms, int firstIndex) {
+            this.terms = terms;
+            term = terms.identity();
+            index = firstIndex;
+        }
+
+        /** Indices must ascend. */
+        void offer(int later) {
+            long better = terms.combine(term, terms.term(later));
+            index = better != term ? later : index;
+            term = better;
+        }
+
+        void merge(long otherTerm, int otherIndex) {
+            if (beats(terms, otherTerm, term) || !beats(terms, term, otherTerm) && otherIndex < index) {
+                term = otherTerm;
+                index = otherIndex;
             }
         }
     }

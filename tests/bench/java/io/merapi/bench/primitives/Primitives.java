@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Times Parallel's operations beside their peers. Arguments: a divisor of the sizes, then rows; none means all. */
@@ -20,6 +21,9 @@ public final class Primitives {
     private static final int HEAP_SIZE = 64 << 20;
     private static final int LAUNCH_SIZE = 1024;
     private static final int LAUNCHES = 20_000;
+    private static final int DOTS = 101;
+    /** Brief, but with as many launches on a GPU as the full size. */
+    private static final int WARM_UP_SIZE = 1 << 21;
 
     private final Device device = Device.best();
     private final int divisor;
@@ -66,20 +70,29 @@ public final class Primitives {
         float[] a = new float[size];
         float[] b = new float[size];
         float[] result = new float[1];
+        IntConsumer dot = length -> result[0] = Parallel.sumFloat(length, i -> a[i] * b[i]);
+        String peer = "cudaMemcpy of one array";
+        OptionalDouble copyMillis = cuda.millis("copy");
+        double earlyMillis;
         double millis;
-        double copyMillis;
         Resident kept = device.keep(a, b);
         try (kept) {
             Parallel.forEach(size, i -> a[i] = new CounterRandom(1, i).nextFloat());
-            copyMillis = median(21, () -> {}, () -> Parallel.forEach(size, i -> b[i] = a[i]));
+            if (copyMillis.isEmpty()) {
+                peer = "a lambda that copies one array";
+                copyMillis = OptionalDouble.of(median(21, () -> {}, () -> Parallel.forEach(size, i -> b[i] = a[i])));
+            }
             Parallel.forEach(size, i -> b[i] = new CounterRandom(2, i).nextFloat());
-            millis = median(201, () -> {}, () -> result[0] = Parallel.sumFloat(size, i -> a[i] * b[i]));
+            earlyMillis = median(DOTS, () -> {}, () -> dot.accept(size));
+            for (int call = 0; call < LAUNCHES / divisor; call++) {
+                dot.accept(Math.min(size, WARM_UP_SIZE));
+            }
+            millis = median(DOTS, () -> {}, () -> dot.accept(size));
         }
         double exact = IntStream.range(0, size).parallel().mapToDouble(i -> (double) a[i] * b[i]).sum();
         require(Math.abs(result[0] - exact) <= 2e-6 * exact, "the dot product");
-        print("Dot product of floats, resident", size, millis, "cudaMemcpy of one array", cuda.millis("copy"), "1.18");
-        print("Dot product of floats, resident", size, millis, "a lambda that copies", OptionalDouble.of(copyMillis),
-                "");
+        print("Dot product of floats, resident", size, millis, peer, copyMillis, "1.18");
+        print("The same before the JIT has compiled the launch", size, earlyMillis, peer, copyMillis, "");
     }
 
     private void prefixSum() {
