@@ -167,14 +167,18 @@ static Status set_buffers(jint step, bool on_host, Error *err)
     return STATUS_OK;
 }
 
-static Status enqueue_steps(bool on_host, bool wait_for_each, Error *err)
+/* With kernel_ns it waits for each step, and adds up the times from enqueue to finish. */
+static Status enqueue_steps(bool on_host, uint64_t *kernel_ns, Error *err)
 {
     for (jint step = 0; step < job.steps; step++) {
         TRY(set_buffers(step, on_host, err));
+        uint64_t began = os_nanoseconds();
         TRY(CL_CALL(device, err, EnqueueNDRangeKernel, queues[0], job.kernel, job.dimensions, NULL,
                     job.global, job.group, 0, NULL, NULL));
-        if (wait_for_each)
+        if (kernel_ns) {
             TRY(finish(1, err));
+            *kernel_ns += os_nanoseconds() - began;
+        }
     }
     return STATUS_OK;
 }
@@ -184,7 +188,7 @@ static Status run_whole(Error *err)
     bool on_host = device->shares_host_memory;
     if (!on_host)
         TRY(move_whole(true, true, err));
-    TRY(enqueue_steps(on_host, false, err));
+    TRY(enqueue_steps(on_host, NULL, err));
     if (!on_host)
         TRY(move_whole(false, true, err));
     return finish(1, err);
@@ -288,11 +292,13 @@ NATIVE(void, runSliced)(JNIEnv *env, jclass owner)
     throw_unless_ok(env, run_sliced(&err), &err);
 }
 
-NATIVE(void, runResident)(JNIEnv *env, jclass owner)
+NATIVE(jlong, runResident)(JNIEnv *env, jclass owner)
 {
     (void)owner;
     Error err = {0};
-    throw_unless_ok(env, enqueue_steps(false, true, &err), &err);
+    uint64_t kernel_ns = 0;
+    throw_unless_ok(env, enqueue_steps(false, &kernel_ns, &err), &err);
+    return (jlong)kernel_ns;
 }
 
 NATIVE(void, moveAll)(JNIEnv *env, jclass owner, jboolean up)

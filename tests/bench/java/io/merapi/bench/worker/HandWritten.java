@@ -69,17 +69,19 @@ final class HandWritten implements Runner {
 
     @Override
     public long run(Mode mode) {
-        boolean gathers = nested && !mode.isResident();
+        if (mode.isResident()) {
+            return runResident();
+        }
         long began = System.nanoTime();
-        if (gathers) {
+        if (nested) {
             copyAll(true);
         }
-        switch (mode) {
-            case WHOLE -> runWhole();
-            case SLICED -> runSliced();
-            default -> runResident();
+        if (mode == Mode.SLICED) {
+            runSliced();
+        } else {
+            runWhole();
         }
-        if (gathers) {
+        if (nested) {
             copyAll(false);
         }
         return System.nanoTime() - began;
@@ -147,7 +149,7 @@ final class HandWritten implements Runner {
 
     private static native void runSliced();
 
-    private static native void runResident();
+    private static native long runResident();
 
     private static native void moveAll(boolean up);
 

@@ -11,6 +11,7 @@ import java.lang.reflect.Method;
 final class Stall extends Thread {
     private static final int WAY_IN_PLACE = 1;
 
+    private volatile boolean counting;
     private volatile boolean stopped;
     private volatile byte[] garbage;
     private long worstNanos;
@@ -35,7 +36,8 @@ final class Stall extends Thread {
         Stall allocator = new Stall();
         allocator.setDaemon(true);
         allocator.start();
-        Thread.sleep(100);
+        Thread.sleep(300);
+        allocator.counting = true;
         long collections = collections();
         double inPlace = mibMovedInPlace();
         double took = launch(spinner, range, (int) Math.ceil(turns * seconds / spinning));
@@ -78,7 +80,7 @@ final class Stall extends Thread {
         while (!stopped) {
             garbage = new byte[4096];
             long now = System.nanoTime();
-            worstNanos = Math.max(worstNanos, now - last);
+            worstNanos = counting ? Math.max(worstNanos, now - last) : 0;
             last = now;
         }
     }
