@@ -8,67 +8,101 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/**
- * The figures of cub_peer.cu, which is built with the nvcc on the path.
- *
- * @param absence why there are none, if so
- */
-record CudaPeer(Map<String, Double> figures, String absence) {
+/** The figures of cub_peer.cu. The slow nvcc builds it on another core while the caller goes on. */
+final class CudaPeer implements AutoCloseable {
     private static final String SOURCE = "cub_peer.cu";
+    private static final Path USUAL_NVCC = Path.of("/usr/local/cuda/bin/nvcc");
     private static final int DEADLINE_SECONDS = 180;
 
-    static CudaPeer measure(Device device, int size) throws IOException, InterruptedException {
+    private final Device device;
+    private final Path folder = Files.createTempDirectory("merapi-cub");
+    private final Map<String, Double> figures = new HashMap<>();
+    /** Null if the build did not begin. */
+    private Process build;
+    private String absence = "";
+
+    CudaPeer(Device device) throws IOException {
+        this.device = device;
         if (device.type() != Device.Type.GPU || !device.vendor().contains("NVIDIA")) {
-            return absent("the device is no NVIDIA GPU");
+            absence = "the device is no NVIDIA GPU";
+            return;
         }
-        Path folder = Files.createTempDirectory("merapi-cub");
         try (InputStream source = CudaPeer.class.getResourceAsStream(SOURCE)) {
             Files.copy(source, folder.resolve(SOURCE));
-            run(folder, "nvcc", "-O2", "-arch=native", "-o", "peer", SOURCE);
-            List<String> lines = run(folder, folder.resolve("peer").toString(), Integer.toString(size));
-            if (!lines.get(0).equals(device.name())) {
-                return absent("CUDA's first device is " + lines.get(0));
-            }
-            Map<String, Double> figures = new HashMap<>();
-            lines.stream().skip(1).map(line -> line.split(" "))
-                    .forEach(words -> figures.put(words[0], Double.valueOf(words[1])));
-            return new CudaPeer(figures, "");
+            String nvcc = Files.isExecutable(USUAL_NVCC) ? USUAL_NVCC.toString() : "nvcc";
+            build = start(nvcc, "-std=c++17", "-O2", "-arch=native", "-o", "peer", SOURCE);
         } catch (IOException e) {
-            return absent(e.getMessage());
-        } finally {
-            try (Stream<Path> files = Files.list(folder)) {
-                for (Path file : files.toList()) {
-                    Files.delete(file);
-                }
+            absence = e.getMessage();
+        }
+    }
+
+    /** Waits for the build and runs it. The device must be idle. */
+    void measure(int residentSize, int pinnedSize) throws InterruptedException {
+        if (build == null) {
+            return;
+        }
+        try {
+            outputOf(build, "nvcc");
+            List<String> lines = outputOf(start(folder.resolve("peer").toString(), Integer.toString(residentSize),
+                    Integer.toString(pinnedSize)), SOURCE);
+            if (lines.get(0).equals(device.name())) {
+                lines.stream().skip(1).map(line -> line.split(" "))
+                        .forEach(words -> figures.put(words[0], Double.valueOf(words[1])));
+            } else {
+                absence = "CUDA's first device is " + lines.get(0);
             }
-            Files.delete(folder);
+        } catch (IOException e) {
+            absence = e.getMessage();
         }
     }
 
-    OptionalDouble millis(String name) {
-        return figures.containsKey(name) ? OptionalDouble.of(figures.get(name)) : OptionalDouble.empty();
+    /** Returns NaN if there is no such figure. */
+    double millis(String name) {
+        return figures.getOrDefault(name, Double.NaN);
     }
 
-    private static CudaPeer absent(String reason) {
-        return new CudaPeer(Map.of(), reason);
+    /** Returns why there are no figures, or nothing. */
+    String absence() {
+        return absence;
     }
 
-    private static List<String> run(Path folder, String... command) throws IOException, InterruptedException {
-        Path log = folder.resolve("log");
-        Process process = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true)
-                .redirectOutput(log.toFile()).start();
+    @Override
+    public void close() throws IOException {
+        if (build != null) {
+            end(build);
+        }
+        try (Stream<Path> files = Files.list(folder)) {
+            for (Path file : files.toList()) {
+                Files.delete(file);
+            }
+        }
+        Files.delete(folder);
+    }
+
+    private Process start(String... command) throws IOException {
+        return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile()).start();
+    }
+
+    private List<String> outputOf(Process process, String name) throws IOException, InterruptedException {
         if (!process.waitFor(DEADLINE_SECONDS, TimeUnit.SECONDS)) {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly().waitFor();
-            throw new IOException(command[0] + " did not end in " + DEADLINE_SECONDS + " s");
+            end(process);
+            throw new IOException(name + " did not end in " + DEADLINE_SECONDS + " s");
         }
+        List<String> lines = Files.readAllLines(folder.resolve("log"));
         if (process.exitValue() != 0) {
-            throw new IOException(command[0] + " failed: " + Files.readString(log).strip());
+            throw new IOException(name + " failed: " + String.join("\n", lines));
         }
-        return Files.readAllLines(log);
+        return lines;
+    }
+
+    private static void end(Process process) {
+        if (process.isAlive()) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly);
+            process.destroyForcibly().onExit().join();
+        }
     }
 }

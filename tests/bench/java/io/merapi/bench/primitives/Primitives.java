@@ -4,19 +4,21 @@ import io.merapi.CounterRandom;
 import io.merapi.Device;
 import io.merapi.Kernel;
 import io.merapi.Parallel;
+import io.merapi.PinnedMemory;
 import io.merapi.Resident;
 import java.io.IOException;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.OptionalDouble;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Times Parallel's operations beside their peers. Arguments: a divisor of the sizes, then rows; none means all. */
 public final class Primitives {
-    private static final List<String> RESIDENT_ROWS = List.of("dot", "prefix-sum", "sort");
-    private static final List<String> ROWS = List.of("dot", "prefix-sum", "sort", "launch", "heap-sort");
+    private static final List<String> ROWS_BESIDE_CUDA = List.of("dot", "prefix-sum", "sort", "pinned");
+    private static final List<String> ROWS = List.of("dot", "prefix-sum", "sort", "pinned", "launch", "heap-sort");
     private static final int RESIDENT_SIZE = 256 << 20;
     private static final int HEAP_SIZE = 64 << 20;
     private static final int LAUNCH_SIZE = 1024;
@@ -24,15 +26,20 @@ public final class Primitives {
     private static final int DOTS = 101;
     /** Brief, but with as many launches on a GPU as the full size. */
     private static final int WARM_UP_SIZE = 1 << 21;
+    /** The time of what runs at 85% of its peer's rate. */
+    private static final double NEARLY_THE_RATE = 1 / 0.85;
 
     private final Device device = Device.best();
     private final int divisor;
     private final int size;
+    private final int heapSize;
+    private final List<Row> rows = new ArrayList<>();
     private CudaPeer cuda;
 
     private Primitives(int divisor) {
         this.divisor = divisor;
         size = RESIDENT_SIZE / divisor;
+        heapSize = HEAP_SIZE / divisor;
     }
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
@@ -44,44 +51,49 @@ public final class Primitives {
         new Primitives(Integer.parseInt(arguments[0])).run(rows);
     }
 
-    private void run(List<String> rows) throws IOException, InterruptedException {
+    private void run(List<String> names) throws IOException, InterruptedException {
         System.out.println("\nPrimitives on " + device + "; medians of the time that the call takes.\n");
-        if (rows.stream().anyMatch(RESIDENT_ROWS::contains)) {
-            cuda = CudaPeer.measure(device, size);
+        List<String> besideCuda = names.stream().filter(ROWS_BESIDE_CUDA::contains).toList();
+        if (!besideCuda.isEmpty()) {
+            cuda = new CudaPeer(device);
+            try (CudaPeer building = cuda) {
+                besideCuda.forEach(this::measure);
+                building.measure(size, heapSize);
+            }
             if (!cuda.absence().isEmpty()) {
                 System.out.println("CUDA's figures are not measured: " + cuda.absence() + "\n");
             }
         }
-        System.out.println("| Operation | Elements | Merapi, ms | Peer | Peer, ms | Merapi / peer | Target |");
-        System.out.println("|---|--:|--:|---|--:|--:|--:|");
-        for (String row : rows) {
-            switch (row) {
-                case "dot" -> dot();
-                case "prefix-sum" -> prefixSum();
-                case "sort" -> sort();
-                case "launch" -> launch();
-                default -> heapSort();
-            }
+        // These depend on the host's cores, which nvcc has left by now.
+        names.stream().filter(name -> !besideCuda.contains(name)).forEach(this::measure);
+        System.out.println(Row.HEADING);
+        rows.forEach(System.out::println);
+    }
+
+    private void measure(String name) {
+        switch (name) {
+            case "dot" -> dot();
+            case "prefix-sum" -> prefixSum();
+            case "sort" -> sort();
+            case "pinned" -> pinned();
+            case "launch" -> launch();
+            default -> heapSort();
         }
     }
 
-    /** It reads as many bytes as a copy of one array reads and writes, so 85% of that rate is 1.18 times its time. */
+    /** It reads as many bytes as a copy of one array reads and writes. */
     private void dot() {
         float[] a = new float[size];
         float[] b = new float[size];
         float[] result = new float[1];
         IntConsumer dot = length -> result[0] = Parallel.sumFloat(length, i -> a[i] * b[i]);
-        String peer = "cudaMemcpy of one array";
-        OptionalDouble copyMillis = cuda.millis("copy");
+        double lambdaCopyMillis;
         double earlyMillis;
         double millis;
         Resident kept = device.keep(a, b);
         try (kept) {
             Parallel.forEach(size, i -> a[i] = new CounterRandom(1, i).nextFloat());
-            if (copyMillis.isEmpty()) {
-                peer = "a lambda that copies one array";
-                copyMillis = OptionalDouble.of(median(21, () -> {}, () -> Parallel.forEach(size, i -> b[i] = a[i])));
-            }
+            lambdaCopyMillis = median(21, () -> {}, () -> Parallel.forEach(size, i -> b[i] = a[i]));
             Parallel.forEach(size, i -> b[i] = new CounterRandom(2, i).nextFloat());
             earlyMillis = median(DOTS, () -> {}, () -> dot.accept(size));
             for (int call = 0; call < LAUNCHES / divisor; call++) {
@@ -91,8 +103,12 @@ public final class Primitives {
         }
         double exact = IntStream.range(0, size).parallel().mapToDouble(i -> (double) a[i] * b[i]).sum();
         require(Math.abs(result[0] - exact) <= 2e-6 * exact, "the dot product");
-        print("Dot product of floats, resident", size, millis, peer, copyMillis, "1.18");
-        print("The same before the JIT has compiled the launch", size, earlyMillis, peer, copyMillis, "");
+        String peer = "cudaMemcpy of one array";
+        DoubleSupplier copyMillis = () -> cuda.millis("copy");
+        rows.add(new Row("Dot product of floats, resident", size, millis, peer, copyMillis, NEARLY_THE_RATE));
+        rows.add(new Row("The same before the JIT has compiled the launch", size, earlyMillis, peer, copyMillis,
+                Double.NaN));
+        rows.add(new Row("A lambda that copies one array", size, lambdaCopyMillis, peer, copyMillis, Double.NaN));
     }
 
     private void prefixSum() {
@@ -100,7 +116,7 @@ public final class Primitives {
         double millis = onResidentInts(sums, 41, () -> Parallel.prefixSum(sums));
         require(IntStream.range(0, size).parallel().allMatch(i -> sums[i] - (i == 0 ? 0 : sums[i - 1]) == random(i)),
                 "the prefix sum");
-        print("Prefix sum of ints, resident", size, millis, "CUB", cuda.millis("scan"), "2.5");
+        rows.add(new Row("Prefix sum of ints, resident", size, millis, "CUB", () -> cuda.millis("scan"), 2.5));
     }
 
     private void sort() {
@@ -109,19 +125,44 @@ public final class Primitives {
         require(IntStream.range(1, size).parallel().allMatch(i -> keys[i - 1] <= keys[i]), "the sort's order");
         require(IntStream.range(0, size).parallel().mapToLong(i -> mixed(keys[i]) - mixed(random(i))).sum() == 0,
                 "the sort's keys");
-        print("Sort of ints, resident", size, millis, "CUB", cuda.millis("sort"), "4");
+        rows.add(new Row("Sort of ints, resident", size, millis, "CUB", () -> cuda.millis("sort"), 4));
+    }
+
+    /** Each timed launch is the first on its memory. The uncounted first turn builds the kernels. */
+    private void pinned() {
+        int turns = 3;
+        double[] upMillis = new double[turns + 1];
+        double[] downMillis = new double[turns + 1];
+        for (int turn = 0; turn <= turns; turn++) {
+            try (PinnedMemory read = device.allocatePinned(heapSize * Integer.BYTES);
+                    PinnedMemory written = device.allocatePinned(heapSize * Integer.BYTES)) {
+                IntBuffer source = read.buffer().asIntBuffer();
+                IntBuffer target = written.buffer().asIntBuffer();
+                int[] sum = new int[1];
+                IntStream.range(0, heapSize).parallel().forEach(i -> source.put(i, random(i)));
+                upMillis[turn] = millis(() -> sum[0] = Parallel.sumInt(heapSize, i -> source.get(i)));
+                downMillis[turn] = millis(() -> Parallel.forEach(heapSize, i -> target.put(i, random(i))));
+                require(sum[0] == IntStream.range(0, heapSize).parallel().map(Primitives::random).sum(),
+                        "the sum of pinned memory");
+                require(source.equals(target), "the filled pinned memory");
+            }
+        }
+        rows.add(new Row("Sum of new pinned ints, with the upload", heapSize, medianAfterFirst(upMillis),
+                "cudaMemcpy from pinned memory", () -> cuda.millis("upload"), NEARLY_THE_RATE));
+        rows.add(new Row("Filling new pinned ints, with the download", heapSize, medianAfterFirst(downMillis),
+                "cudaMemcpy to pinned memory", () -> cuda.millis("download"), NEARLY_THE_RATE));
     }
 
     private void heapSort() {
-        int[] unsorted = IntStream.range(0, HEAP_SIZE / divisor).parallel().map(Primitives::random).toArray();
+        int[] unsorted = IntStream.range(0, heapSize).parallel().map(Primitives::random).toArray();
         int[] keys = new int[unsorted.length];
         Runnable reset = () -> System.arraycopy(unsorted, 0, keys, 0, keys.length);
         double peerMillis = median(3, reset, () -> Arrays.parallelSort(keys));
         int[] expected = keys.clone();
         double millis = median(7, reset, () -> Parallel.sort(keys));
         require(Arrays.equals(expected, keys), "the sort of a heap array");
-        print("Sort of a heap int[], with transfers", keys.length, millis, "Arrays.parallelSort",
-                OptionalDouble.of(peerMillis), "0.1");
+        rows.add(new Row("Sort of a heap int[], with transfers", heapSize, millis, "Arrays.parallelSort",
+                () -> peerMillis, 0.1));
     }
 
     /** The two take turns, so that both meet the same noise. */
@@ -144,8 +185,8 @@ public final class Primitives {
             }
         }
         require(Arrays.stream(counts).allMatch(count -> count == 2 * launches), "the launches' count");
-        print("Launch of a lambda, resident", LAUNCH_SIZE, median(lambdaMillis), "a Kernel",
-                OptionalDouble.of(median(kernelMillis)), "1.1");
+        rows.add(new Row("Launch of a lambda, resident", LAUNCH_SIZE, median(lambdaMillis), "a Kernel",
+                () -> median(kernelMillis), 1.1));
     }
 
     private double onResidentInts(int[] array, int runs, Runnable action) {
@@ -172,6 +213,10 @@ public final class Primitives {
             reset.run();
             times[run] = millis(action);
         }
+        return medianAfterFirst(times);
+    }
+
+    private static double medianAfterFirst(double[] times) {
         return median(Arrays.copyOfRange(times, 1, times.length));
     }
 
@@ -190,13 +235,5 @@ public final class Primitives {
             System.err.println("primitives: " + subject + " is wrong");
             System.exit(1);
         }
-    }
-
-    private static void print(String operation, int elements, double millis, String peer, OptionalDouble peerMillis,
-            String target) {
-        String comparison = peerMillis.isEmpty() ? "not measured | " : String.format(Locale.ROOT, "%.4g | %.3f",
-                peerMillis.getAsDouble(), millis / peerMillis.getAsDouble());
-        System.out.printf(Locale.ROOT, "| %s | %,d | %.4g | %s | %s | %s |%n", operation, elements, millis, peer,
-                comparison, target);
     }
 }

@@ -1,4 +1,5 @@
-// Times a copy on the device, CUB's prefix sum and CUB's radix sort of as many random ints as the argument says.
+// Times a copy on the device, CUB's prefix sum and CUB's radix sort of as many random ints as the first argument says,
+// and copies of as many as the second says from and to pinned memory.
 // Prints the device's name, then a line "NAME MILLISECONDS" for each: the median, with storage allocated beforehand.
 #include <algorithm>
 #include <chrono>
@@ -42,9 +43,10 @@ template <typename Action> static void report(const char *name, int *values, int
 
 int main(int argc, char **argv)
 {
-    int count = argc == 2 ? std::atoi(argv[1]) : 0;
-    if (count <= 0) {
-        std::printf("the one argument is the number of elements\n");
+    int count = argc == 3 ? std::atoi(argv[1]) : 0;
+    int pinned_count = argc == 3 ? std::atoi(argv[2]) : 0;
+    if (pinned_count <= 0 || count < pinned_count) {
+        std::printf("the arguments are the numbers of resident and of pinned elements, which are no more\n");
         return 2;
     }
     cudaDeviceProp device;
@@ -68,5 +70,11 @@ int main(int argc, char **argv)
         keys.selector = 0;
         return cub::DeviceRadixSort::SortKeys(storage, sort_bytes, keys, count);
     });
+
+    size_t pinned_bytes = sizeof(int) * pinned_count;
+    int *pinned;
+    check(cudaMallocHost(&pinned, pinned_bytes));
+    report("download", values, count, [&] { return cudaMemcpy(pinned, values, pinned_bytes, cudaMemcpyDeviceToHost); });
+    report("upload", values, count, [&] { return cudaMemcpy(values, pinned, pinned_bytes, cudaMemcpyHostToDevice); });
     return 0;
 }
