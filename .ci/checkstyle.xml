@@ -7,7 +7,7 @@
     <module name="SuppressWarningsFilter"/>
     <module name="SuppressionSingleFilter">
         <property name="checks" value="MissingJavadoc(Type|Method)|JavadocVariable"/>
-        <property name="files" value="^(?!.*java/core/src/io/merapi/[^/]+$)"/>
+        <property name="files" value="^(?!.*java/(core/src/io/merapi|spark/src/io/merapi/spark)/[^/]+$)"/>
     </module>
     <!-- Aparapi's API puts some 250 members in this class. -->
     <module name="SuppressionSingleFilter">

@@ -42,6 +42,10 @@ public final class Devices {
 
     /** Implements {@link Device#best()}. Asking for a Java device loads no native code. */
     public static Device best() {
+        Device assigned = ThreadDevice.current();
+        if (assigned != null) {
+            return assigned;
+        }
         String wanted = System.getProperty(PROPERTY, "").strip();
         return switch (lowerCase(wanted)) {
             case "threads" -> JavaDevice.THREAD_POOL;
