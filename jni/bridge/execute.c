@@ -1,6 +1,7 @@
 #include "bridge/execute.h"
 
 #include "bridge/claim.h"
+#include "runtime/trace/journal.h"
 
 enum {
     /* Each round can reveal classes behind the fields of those that the one before it revealed. */
@@ -20,6 +21,7 @@ static Status add_variant(Execution *execution, const ClassTable *met, const Var
     Status status =
         kernel_cache_translate(execution->env, execution->cache, &execution->entry, met, outgrown, err);
     execution->report.translate_ns += os_nanoseconds() - start;
+    journal_write_span(HAPPENING_TRANSLATION, start, "");
     return status;
 }
 

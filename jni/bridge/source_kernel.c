@@ -145,7 +145,7 @@ Status source_kernel_execute(SourceKernel *kernel, Error *err)
     Program *program = NULL;
     uint64_t start = os_nanoseconds();
     TRY(build(kernel, &program, err));
-    kernel->report.build_ns = os_nanoseconds() - start;
+    kernel->report.build_ns = program_claim_build(program) ? os_nanoseconds() - start : 0;
     Status status = kernel->inspection ? inspect(kernel, program, err) : STATUS_OK;
     if (status == STATUS_OK && kernel->work)
         status = launch(kernel, program, err);

@@ -1,6 +1,8 @@
 #include "runtime/cl_api.h"
 
-static const char *first_missing(const ClApi *api)
+#include "runtime/trace/interpose.h"
+
+static const char *complete(ClApi *api)
 {
 #define ROW(name) {"cl" #name, api->name != NULL},
     const struct {
@@ -11,17 +13,18 @@ static const char *first_missing(const ClApi *api)
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         if (!functions[i].present)
             return functions[i].name;
+    interpose(api);
     return NULL;
 }
 
 const char *cl_api_from_exports(ClApi *api, OsLibrary *library)
 {
 #define LOOK_UP(name) api->name = (__typeof__(api->name))os_library_function(library, "cl" #name);
-    CL_FUNCTIONS(LOOK_UP)
+    CL_ALL_FUNCTIONS(LOOK_UP)
 #undef LOOK_UP
     api->exported_arg_info = (ClArgInfo *)os_library_function(library, "clGetKernelArgInfo");
     api->table = NULL;
-    return first_missing(api);
+    return complete(api);
 }
 
 const char *cl_api_from_dispatch(ClApi *api, cl_platform_id platform)
@@ -31,10 +34,10 @@ const char *cl_api_from_dispatch(ClApi *api, cl_platform_id platform)
     if (!table)
         return "a dispatch table";
 #define COPY(name) api->name = table->cl##name;
-    CL_FUNCTIONS(COPY)
+    CL_ALL_FUNCTIONS(COPY)
 #undef COPY
     api->table = table;
-    return first_missing(api);
+    return complete(api);
 }
 
 ClArgInfo *cl_api_arg_info(const ClApi *api)

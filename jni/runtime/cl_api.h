@@ -40,12 +40,18 @@
     X(EnqueueCopyBuffer) \
     X(GetEventInfo)
 
+/* Only tracing calls the last two, so they may be NULL. */
+#define CL_ALL_FUNCTIONS(X) \
+    CL_FUNCTIONS(X) \
+    X(RetainEvent) \
+    X(GetEventProfilingInfo)
+
 typedef __typeof__(clGetKernelArgInfo) ClArgInfo;
 
 /* Those listed date from OpenCL 1.0, so even an old driver's dispatch table is long enough. */
 typedef struct ClApi {
 #define DECLARE(name) __typeof__(cl##name) *name; /* NOLINT(bugprone-macro-parentheses): a declarator */
-    CL_FUNCTIONS(DECLARE)
+    CL_ALL_FUNCTIONS(DECLARE)
 #undef DECLARE
     ClArgInfo *exported_arg_info;
     const cl_icd_dispatch *table;
@@ -54,7 +60,8 @@ typedef struct ClApi {
 /* NULL if it is missing. Only for a platform with a device of OpenCL 1.2 or later. */
 ClArgInfo *cl_api_arg_info(const ClApi *api);
 
-/* Each returns the name of a function that is missing, or NULL once api is complete. */
+/* Each returns the name of a function that is missing, or NULL once api is complete and, if that is
+ * wanted, traced. */
 const char *cl_api_from_exports(ClApi *api, OsLibrary *library);
 const char *cl_api_from_dispatch(ClApi *api, cl_platform_id platform);
 

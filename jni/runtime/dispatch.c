@@ -2,6 +2,7 @@
 
 #include "runtime/device.h"
 #include "runtime/slice.h"
+#include "runtime/trace/launch_notes.h"
 
 static Place place_of(const Flight *flight, uint32_t slice, size_t index)
 {
@@ -59,6 +60,7 @@ Status dispatch_slice(Flight *flight, uint32_t slice, cl_command_queue queue, cl
     }
     for (cl_uint i = 0; i < flight->launch->arg_count; i++)
         TRY(set_argument(flight, slice, &bounds, i, err));
+    note_slice(flight, slice);
     uint64_t start_ns = flight->first_start_ns ? flight->first_start_ns : os_nanoseconds();
     TRY(CL_CALL(flight->device, err, EnqueueNDRangeKernel, queue, flight->kernel->handle, range->dimensions,
                 NULL, global, group, 0, NULL, event));

@@ -10,6 +10,7 @@
 #include "runtime/route.h"
 #include "runtime/sharing.h"
 #include "runtime/slice_plan.h"
+#include "runtime/trace/launch_notes.h"
 #include "runtime/tray.h"
 
 #include <stdlib.h>
@@ -146,6 +147,7 @@ static Status run_with(const Launch *launch, Transfer *transfers, LaunchResult *
     if (status == STATUS_OK) {
         result->upload_ns = flight.first_start_ns - began;
         result->download_ns = os_nanoseconds() - flight.last_end_ns;
+        note_arrays(&flight);
     }
     return status;
 }

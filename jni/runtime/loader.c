@@ -3,6 +3,7 @@
 #include "base/os_inspect.h"
 #include "runtime/driver_list.h"
 #include "runtime/signal_guard.h"
+#include "runtime/trace/call_log.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -67,7 +68,7 @@ static LibraryState ask_for_platforms(Probe *probe, ListPlatforms list, const Cl
 {
     cl_platform_id ids[MAX_PLATFORMS] = {0};
     cl_uint count = 0;
-    cl_int code = list(MAX_PLATFORMS, ids, &count);
+    cl_int code = logged_list_platforms(list, probe->name, MAX_PLATFORMS, ids, &count);
     const char *missing = NULL;
     for (size_t i = 0; code == CL_SUCCESS && i < count && i < MAX_PLATFORMS; i++) {
         LoadedPlatform platform = {.id = ids[i], .api = exports ? *exports : (ClApi){0}};

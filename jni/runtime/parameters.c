@@ -3,6 +3,7 @@
 #include "runtime/device.h"
 #include "runtime/kernel_pool.h"
 #include "runtime/program_internal.h"
+#include "runtime/trace/call_log.h"
 
 typedef struct Question {
     const Device *device;
@@ -20,7 +21,8 @@ static Status out_of_memory(Error *err)
 static Status ask(const Question *question, cl_kernel_arg_info what, size_t bytes, void *answer,
                   size_t *needed, Error *err)
 {
-    cl_int code = question->ask(question->kernel, question->index, what, bytes, answer, needed);
+    cl_int code =
+        logged_arg_info(question->ask, question->kernel, question->index, what, bytes, answer, needed);
     return device_check(question->device, code, "clGetKernelArgInfo", err);
 }
 

@@ -4,6 +4,8 @@
 #include "runtime/device.h"
 #include "runtime/program_binary.h"
 #include "runtime/signal_guard.h"
+#include "runtime/trace/journal.h"
+#include "runtime/trace/source_dump.h"
 
 #include <stdlib.h>
 
@@ -204,9 +206,12 @@ Status program_build(const Device *device, const ProgramKey *key, Program **prog
     Status status = keep_key(made, key, err);
     if (status == STATUS_OK) {
         Build build = {.task = {run_build}, .program = made};
+        source_dump(key->kernel_name, key->source, key->options);
+        uint64_t start_ns = os_nanoseconds();
         device_begin_turn(device);
         status = signal_guard_run(&build.task, err);
         device_end_turn(device);
+        journal_write_span(HAPPENING_BUILD, start_ns, device->name);
     }
     if (status == STATUS_OK)
         *program = made;
@@ -222,6 +227,11 @@ ProgramFacts program_facts(const Program *program)
                           .group_multiple = program->group_multiple,
                           .local_bytes = program->own_local_bytes,
                           .private_bytes = program->private_bytes};
+}
+
+bool program_claim_build(Program *program)
+{
+    return !atomic_exchange(&program->build_is_claimed, true);
 }
 
 void program_release(Program *program)

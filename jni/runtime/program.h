@@ -29,6 +29,9 @@ typedef struct ProgramFacts {
 /* What the driver said of the kernel when it was built. */
 ProgramFacts program_facts(const Program *program);
 
+/* True only the first time, so that one of its owners accounts for the time that the build took. */
+bool program_claim_build(Program *program);
+
 /* Accepts NULL. No launch of it by this owner may be running. */
 void program_release(Program *program);
 

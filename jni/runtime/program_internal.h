@@ -12,6 +12,7 @@ struct Program {
     Arena arena; /* owns the key's strings */
     ProgramKey key;
     atomic_size_t owners;
+    atomic_bool build_is_claimed;
     cl_program handle;
     cl_uint parameter_count;
     size_t max_group_items;

@@ -1,6 +1,7 @@
 #include "runtime/staging.h"
 
 #include "runtime/device.h"
+#include "runtime/trace/launch_notes.h"
 
 enum {
     SMALLEST_PIECE = 1024 * 1024,
@@ -90,6 +91,7 @@ Status staging_map(const Flight *flight, Move move, cl_command_queue queue, Erro
     cl_map_flags flags = move.direction == UP ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
     size_t offset = (size_t)((int64_t)move.extent.start + move.place.shift);
     cl_int code = CL_SUCCESS;
+    note_move(&move);
     uint8_t *mapped = device->state->api->EnqueueMapBuffer(queue, mem, CL_TRUE, flags, offset,
                                                            extent_bytes(move.extent), 0, NULL, NULL, &code);
     TRY(device_check_made(device, mapped != NULL, code, "clEnqueueMapBuffer", err));

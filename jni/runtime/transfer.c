@@ -4,6 +4,7 @@
 #include "runtime/device.h"
 #include "runtime/launch_check.h"
 #include "runtime/program_internal.h"
+#include "runtime/trace/launch_notes.h"
 
 enum {
     /* A window starts so that elements keep their place in the device's cache lines. */
@@ -132,7 +133,7 @@ void transfer_unpin(Transfer *transfer, uint8_t *elements, bool changed)
         transfer->host->unpin(transfer->host, transfer->arg->array, elements, changed);
 }
 
-Status transfer_copy(Transfer *transfer, Direction direction, Extent extent, uint8_t *memory, Error *err)
+static Status copy(Transfer *transfer, Direction direction, Extent extent, uint8_t *memory, Error *err)
 {
     BlockCopier *copier = transfer->arg->kind == LAUNCH_BLOCK ? transfer->arg->copier : NULL;
     if (copier && !extent_is_empty(extent))
@@ -153,6 +154,16 @@ Status transfer_copy(Transfer *transfer, Direction direction, Extent extent, uin
     return STATUS_OK;
 }
 
+Status transfer_copy(Transfer *transfer, Direction direction, Extent extent, uint8_t *memory, Error *err)
+{
+    if (!journal_wants(TOPIC_TIMES))
+        return copy(transfer, direction, extent, memory, err);
+    uint64_t start_ns = os_nanoseconds();
+    Status status = copy(transfer, direction, extent, memory, err);
+    launch_notes_write_copy(transfer, direction, extent_bytes(extent), start_ns);
+    return status;
+}
+
 Status move_enqueue(const Move *move, const Device *device, cl_command_queue queue, uint8_t *memory,
                     cl_event *event, Error *err)
 {
@@ -161,6 +172,7 @@ Status move_enqueue(const Move *move, const Device *device, cl_command_queue que
     size_t bytes = extent_bytes(move->extent);
     if (bytes == 0)
         return STATUS_OK;
+    note_move(move);
     if (move->direction == UP)
         return CL_CALL(device, err, EnqueueWriteBuffer, queue, mem, CL_FALSE, offset, bytes, memory, 0, NULL,
                        event);

@@ -3,6 +3,10 @@ module io.merapi {
     // Where they are present, they tell the runtime which collector runs and when it has moved arrays.
     requires static java.management;
     requires static jdk.management;
+    // Flight Recorder gets events where it is present.
+    requires static jdk.jfr;
+    // Only asked whether it has shut down.
+    requires static java.logging;
 
     exports io.merapi;
 }

@@ -75,7 +75,8 @@ public class Config extends ConfigJNI {
             Level level = Level.parse(name.strip().toUpperCase(Locale.ROOT));
             LOGGERS.forEach(logger -> logger.setLevel(level));
         } catch (IllegalArgumentException e) {
-            LOGGERS.get(0).warning("-D" + getLoggerName() + "=" + name + " is not a logging level and is ignored");
+            System.getLogger(getLoggerName()).log(System.Logger.Level.WARNING,
+                    "-D" + getLoggerName() + "=" + name + " is not a logging level and is ignored");
         }
     }
 

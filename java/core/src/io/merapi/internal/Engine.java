@@ -4,6 +4,7 @@ import io.merapi.Device;
 import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Range;
+import io.merapi.internal.diagnostics.Observer;
 import io.merapi.internal.opencl.ClDevice;
 import io.merapi.internal.opencl.Inspection;
 import io.merapi.internal.opencl.KernelFacts;
@@ -39,7 +40,8 @@ public final class Engine {
 
     /** Runs several launches as one: if the steps decline on the device, they start again on the thread pool. */
     public static Execution execute(Entry subject, Device device, Function<Device, Outcome> steps) {
-        return dispatch(subject, device, openCl -> steps.apply(device), steps::apply);
+        return dispatch(subject, device, openCl -> Observer.algorithm(subject.className(), () -> steps.apply(device)),
+                steps::apply);
     }
 
     /**
@@ -60,6 +62,9 @@ public final class Engine {
             throw new DeviceException(entry.className() + " cannot run on " + (device.isOpenCl() ? device : "OpenCL")
                     + " and -D" + FALLBACK_PROPERTY + "=never forbids the thread pool: " + reason);
         }
+        if (Observer.isOn()) {
+            Observer.fallback(entry.className(), device, reason);
+        }
         if (device.isOpenCl()) {
             FallbackLog.declined(entry, reason);
         } else {
@@ -69,7 +74,7 @@ public final class Engine {
 
     /** Does all that the first launch would do before it moves data. */
     public static Execution prepare(Entry entry, Device device) {
-        return dispatch(entry, device, openCl -> OpenCl.prepare(openCl, entry.code(), null), java -> NOTHING_TO_DO);
+        return dispatch(entry, device, openCl -> prepare(entry, openCl, null), java -> NOTHING_TO_DO);
     }
 
     /**
@@ -79,7 +84,7 @@ public final class Engine {
      */
     public static KernelFacts inspect(Entry entry, Device device) {
         Inspection inspection = new Inspection();
-        requireOpenCl(entry.className(), device, openCl -> OpenCl.prepare(openCl, entry.code(), inspection));
+        requireOpenCl(entry.className(), device, openCl -> prepare(entry, openCl, inspection));
         return inspection.facts();
     }
 
@@ -145,7 +150,22 @@ public final class Engine {
         };
     }
 
+    private static Outcome prepare(Entry entry, ClDevice device, Inspection inspection) {
+        return Observer.preparation(entry.className(), new OpenClDevice(device),
+                () -> OpenCl.prepare(device, entry.code(), inspection));
+    }
+
     private static Outcome launch(Job job, ClDevice device) {
+        return Observer.isOn() ? Observer.launch(job.entry().className(), new OpenClDevice(device), job.range(),
+                () -> run(job, device)) : run(job, device);
+    }
+
+    private static Outcome launch(Job job, JavaDevice device) {
+        return Observer.isOn() ? Observer.launch(job.entry().className(), device, job.range(), () -> run(job, device))
+                : run(job, device);
+    }
+
+    private static Outcome run(Job job, ClDevice device) {
         if (job.isEmpty()) {
             return controlled(job, NOTHING_TO_DO);
         }
@@ -156,7 +176,7 @@ public final class Engine {
                 OpenCl.launch(device, job.entry().code(), work, job.residence().map(Residence::kept).orElse(null)));
     }
 
-    private static Outcome launch(Job job, JavaDevice device) {
+    private static Outcome run(Job job, JavaDevice device) {
         if (job.isEmpty()) {
             return controlled(job, NOTHING_TO_DO);
         }

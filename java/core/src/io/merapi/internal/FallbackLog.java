@@ -1,5 +1,6 @@
 package io.merapi.internal;
 
+import io.merapi.internal.diagnostics.Log;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -20,18 +21,14 @@ final class FallbackLog {
     /** Logs once for the process, since the reason is the same for every kernel. */
     static void noDevice(String reason) {
         if (MISSING_DEVICES.add(reason)) {
-            warn("Kernels run on the thread pool: " + reason);
+            Log.warn("Kernels run on the thread pool: " + reason);
         }
     }
 
     /** Logs once for the kernel's class. */
     static void declined(Entry entry, String reason) {
         if (!LOGGED.get(entry.subject()).getAndSet(true)) {
-            warn(entry.className() + " runs on the thread pool: " + reason);
+            Log.warn(entry.className() + " runs on the thread pool: " + reason);
         }
-    }
-
-    private static void warn(String message) {
-        System.getLogger("io.merapi").log(System.Logger.Level.WARNING, message);
     }
 }

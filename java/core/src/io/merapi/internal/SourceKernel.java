@@ -4,6 +4,7 @@ import io.merapi.Device;
 import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Range;
+import io.merapi.internal.diagnostics.Observer;
 import io.merapi.internal.opencl.Inspection;
 import io.merapi.internal.opencl.KeptArrays;
 import io.merapi.internal.opencl.KernelFacts;
@@ -15,6 +16,7 @@ import io.merapi.internal.opencl.Work;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * A kernel of hand-written OpenCL C on one device. It holds no resources. Nothing checks its indices or the types of
@@ -45,7 +47,8 @@ public final class SourceKernel {
     /** Builds the kernel now instead of at its first launch, and describes it. */
     public KernelFacts build() {
         Inspection inspection = new Inspection();
-        Engine.requireOpenCl(name, device, openCl -> OpenCl.prepare(openCl, source, inspection));
+        Engine.requireOpenCl(name, device,
+                openCl -> Observer.preparation(name, device, () -> OpenCl.prepare(openCl, source, inspection)));
         return inspection.facts();
     }
 
@@ -63,7 +66,11 @@ public final class SourceKernel {
         long start = System.nanoTime();
         Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null, null);
         Outcome.Ran costs = Engine.requireOpenCl(name, device, openCl -> Ranges.isEmpty(range)
-                ? Outcome.Ran.NOTHING : OpenCl.launch(openCl, source, arguments, work, kept));
+                ? Outcome.Ran.NOTHING : observed(range, () -> OpenCl.launch(openCl, source, arguments, work, kept)));
         return new Report(device, Optional.empty(), System.nanoTime() - start, costs);
+    }
+
+    private Outcome observed(Range range, Supplier<Outcome> launch) {
+        return Observer.isOn() ? Observer.launch(name, device, range, launch) : launch.get();
     }
 }

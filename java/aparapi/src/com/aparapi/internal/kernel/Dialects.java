@@ -15,7 +15,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -71,7 +70,8 @@ final class Dialects {
     private static boolean suitsOrWarns(Space space, Field field) {
         boolean suits = space.suits(field);
         if (!suits && space.kind() != Space.Kind.CONSTANT) {
-            Logger.getLogger(Config.getLoggerName()).warning(field + " cannot be "
+            System.getLogger(Config.getLoggerName()).log(System.Logger.Level.WARNING,
+                    field + " cannot be "
                     + space.kind().name().toLowerCase(Locale.ROOT) + " with that type, so all items share it");
         }
         return suits;

@@ -4,7 +4,6 @@ import com.aparapi.Config;
 import com.aparapi.Range;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.logging.Logger;
 
 /** Converts Aparapi's ranges, which are mutable and unchecked, to the engine's. */
 public final class EngineRanges {
@@ -22,8 +21,8 @@ public final class EngineRanges {
         }
         io.merapi.Range mended = within(range, Integer.MAX_VALUE);
         if (!WARNED.getAndSet(true)) {
-            Logger.getLogger(Config.getLoggerName())
-                    .warning("The group of " + range + " does not divide it, so it runs as " + mended);
+            System.getLogger(Config.getLoggerName()).log(System.Logger.Level.WARNING,
+                    "The group of " + range + " does not divide it, so it runs as " + mended);
         }
         return mended;
     }

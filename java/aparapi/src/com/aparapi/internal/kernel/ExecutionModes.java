@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.logging.Logger;
 import java.util.stream.Stream;
 
 /** A kernel's execution mode, followed by those to try when it fails. */
@@ -29,7 +28,8 @@ public final class ExecutionModes {
             try {
                 parsed.add(EXECUTION_MODE.valueOf(name.strip().toUpperCase(Locale.ROOT)));
             } catch (IllegalArgumentException e) {
-                Logger.getLogger(Config.getLoggerName()).warning("The execution mode '" + name + "' is unknown");
+                System.getLogger(Config.getLoggerName()).log(System.Logger.Level.WARNING,
+                        "The execution mode '" + name + "' is unknown");
             }
         }
         return parsed.isEmpty() ? List.of(EXECUTION_MODE.AUTO) : List.copyOf(parsed);

@@ -1,5 +1,6 @@
 package io.merapi.internal.opencl;
 
+import io.merapi.internal.diagnostics.Log;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ final class DiscoveryBuilder {
     /** Another device may do the work meanwhile, so that nothing else would tell of the wait. */
     void reportHang(String what) {
         if (hangs.add(what)) {
-            System.getLogger("io.merapi").log(System.Logger.Level.WARNING, "OpenCL is slow to answer: " + what
+            Log.warn("OpenCL is slow to answer: " + what
                     + ". -Dmerapi.discovery.timeout=SECONDS sets the wait, and cltest says what to do.");
         }
     }

@@ -1,5 +1,6 @@
 package io.merapi.internal.opencl;
 
+import io.merapi.internal.diagnostics.Log;
 import java.util.Optional;
 
 /**
@@ -26,8 +27,7 @@ public record DiscoverySettings(Optional<String> library, int deadlineMillis) {
         String text = value.strip();
         int millis = text.matches("[0-9]*\\.?[0-9]+") ? (int) (Double.parseDouble(text) * MILLIS_PER_SECOND) : 0;
         if (millis == 0 && !text.isEmpty()) {
-            System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                    "-D" + TIMEOUT + " can be a number of seconds from 0.001, not " + value);
+            Log.warn("-D" + TIMEOUT + " can be a number of seconds from 0.001, not " + value);
         }
         return millis;
     }

@@ -1,6 +1,7 @@
 package io.merapi.internal.opencl;
 
 import io.merapi.DeviceException;
+import io.merapi.internal.diagnostics.Observer;
 import io.merapi.internal.opencl.DeviceCopies.Copy;
 import java.lang.ref.Reference;
 import java.util.Collection;
@@ -58,7 +59,7 @@ public final class KeptArrays {
             if (copy == null || copy.handle() == 0) {
                 continue;
             }
-            Outcome outcome = Native.downloadKept(copy.handle(), array);
+            Outcome outcome = Observer.keptMove(() -> Native.downloadKept(copy.handle(), array));
             if (!(outcome instanceof Outcome.Ran ran)) {
                 return outcome;
             }

@@ -1,6 +1,7 @@
 package io.merapi.internal.opencl;
 
 import io.merapi.DeviceException;
+import io.merapi.internal.diagnostics.Log;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -173,8 +174,7 @@ final class Loan {
 
     private static void warnOfMove(Stay stay, String reason) {
         if (WARNINGS.add(reason)) {
-            System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                    "Although it is kept, " + stay + " moves for a kernel that " + reason);
+            Log.warn("Although it is kept, " + stay + " moves for a kernel that " + reason);
         }
     }
 }

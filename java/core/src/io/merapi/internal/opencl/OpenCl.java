@@ -1,10 +1,13 @@
 package io.merapi.internal.opencl;
 
+import io.merapi.internal.diagnostics.Journal;
+import io.merapi.internal.diagnostics.Log;
+import io.merapi.internal.diagnostics.Property;
+import io.merapi.internal.diagnostics.Tracing;
 import java.lang.ref.Reference;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
@@ -63,6 +66,12 @@ public final class OpenCl {
     }
 
     private static Outcome execute(ClDevice device, Code code, Work work, Loan loan, Inspection inspection) {
+        return Tracing.IS_ON
+                ? Journal.onBehalfOf(code.subject().getName(), () -> call(device, code, work, loan, inspection))
+                : call(device, code, work, loan, inspection);
+    }
+
+    private static Outcome call(ClDevice device, Code code, Work work, Loan loan, Inspection inspection) {
         long[] costs = new long[COSTS];
         Outcome other = Native.execute(KernelCaches.of(code), device.index(), code.target(), code.entry(),
                 code.fastMath(), code.directives(), work, loan, inspection, costs);
@@ -77,26 +86,18 @@ public final class OpenCl {
     }
 
     private static final class Found {
-        static final Discovery DISCOVERY = NativeLibrary.problem().map(Discovery::nothing).orElseGet(Found::search);
-
-        private static Optional<String> choice(String property, String... choices) {
-            Optional<String> value = Optional.ofNullable(System.getProperty(property));
-            if (value.isEmpty() || List.of(choices).contains(value.get())) {
-                return value;
-            }
-            System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                    "-D" + property + " can be " + String.join(" or ", choices) + ", not " + value.get());
-            return Optional.empty();
-        }
+        /** Comes first, since reading it warns of misspelt properties, and one may be why the library is missing. */
+        static final boolean IS_TRACED = Tracing.IS_ON;
+        static final Discovery DISCOVERY = NativeLibrary.problem().map(Discovery::nothing)
+                .orElseGet(() -> IS_TRACED ? Journal.openFor(Found::search) : search());
 
         private static Discovery search() {
             String cacheProblem = Native.chooseDiskCache(utf8(System.getProperty("merapi.cache", "")));
             if (cacheProblem != null) {
-                System.getLogger("io.merapi").log(System.Logger.Level.WARNING,
-                        "Programs are not cached in -Dmerapi.cache: " + cacheProblem);
+                Log.warn("Programs are not cached in -Dmerapi.cache: " + cacheProblem);
             }
-            choice("merapi.merge", "always", "never").ifPresent(when -> Native.chooseMerging(when.equals("always")));
-            choice("merapi.rebuild", "always").ifPresent(when -> Native.alwaysRebuild());
+            Property.MERGE.choice().ifPresent(when -> Native.chooseMerging(when.equals("always")));
+            Property.REBUILD.choice().ifPresent(when -> Native.alwaysRebuild());
             DiscoverySettings settings = DiscoverySettings.read();
             DiscoveryBuilder found = new DiscoveryBuilder();
             return found.build(Native.discover(settings.library().map(OpenCl::utf8).orElse(null),

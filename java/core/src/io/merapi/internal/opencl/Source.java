@@ -1,5 +1,7 @@
 package io.merapi.internal.opencl;
 
+import io.merapi.internal.diagnostics.Journal;
+import io.merapi.internal.diagnostics.Tracing;
 import java.nio.charset.StandardCharsets;
 
 /** A kernel in OpenCL C, as the native library takes it. */
@@ -17,6 +19,12 @@ public final class Source {
 
     /** Stops short of the launch if {@code work} is null. */
     Outcome execute(ClDevice device, SourceArgument[] arguments, Work work, Loan loan, Inspection inspection) {
+        return Tracing.IS_ON ? Journal.onBehalfOf(new String(kernelName, StandardCharsets.UTF_8),
+                () -> call(device, arguments, work, loan, inspection))
+                : call(device, arguments, work, loan, inspection);
+    }
+
+    private Outcome call(ClDevice device, SourceArgument[] arguments, Work work, Loan loan, Inspection inspection) {
         return Native.executeSource(device.index(), text, kernelName, options, arguments, work, loan, inspection);
     }
 }

@@ -1,6 +1,7 @@
 package io.merapi.internal.opencl;
 
 import io.merapi.DeviceException;
+import io.merapi.internal.diagnostics.Observer;
 import java.lang.ref.WeakReference;
 import java.util.Map;
 
@@ -148,9 +149,10 @@ final class Stay extends WeakReference<Object> {
             return Outcome.Ran.NOTHING;
         }
         boolean direct = memory != null;
-        return succeeded(Native.moveKept(handle, direct ? null : data, direct ? 0 : PrimitiveArrays.bytes(data),
-                direct ? memory.start() : 0, direct && PinnedBlock.isLocked(memory, device), up, hostOffset,
-                deviceOffset, count), up ? "uploaded" : "downloaded");
+        return succeeded(Observer.keptMove(() -> Native.moveKept(handle, direct ? null : data,
+                direct ? 0 : PrimitiveArrays.bytes(data), direct ? memory.start() : 0,
+                direct && PinnedBlock.isLocked(memory, device), up, hostOffset, deviceOffset, count)),
+                up ? "uploaded" : "downloaded");
     }
 
     private Outcome.Ran succeeded(Outcome outcome, String action) {
