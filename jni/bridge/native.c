@@ -96,6 +96,14 @@ NATIVE(jstring, discover)
     return problem;
 }
 
+NATIVE(void, limitWaits)(JNIEnv *env, jclass native, jint milliseconds)
+{
+    (void)env;
+    (void)native;
+    if (discovery)
+        discovery_limit_waits(discovery, milliseconds);
+}
+
 NATIVE(jstring, diagnose)(JNIEnv *env, jclass native, jbyteArray library)
 {
     (void)native;

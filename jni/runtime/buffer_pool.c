@@ -54,7 +54,7 @@ static void trim(const Device *device, size_t max_count, uint64_t max_bytes)
 {
     BufferPool *pool = &device->state->buffers;
     while (pool->idle_count > max_count || pool->idle_bytes > max_bytes)
-        CL_CLEAN_UP(device, ReleaseMemObject, remove_idle(pool, 0).mem);
+        release_buffer(device, remove_idle(pool, 0).mem);
 }
 
 Status buffer_take(const Device *device, size_t bytes, Buffer *buffer, Error *err)
@@ -90,7 +90,7 @@ void buffer_return(const Device *device, Buffer buffer)
     pool->lent_bytes -= buffer.capacity;
     uint64_t budget = idle_budget(device);
     if (buffer.capacity > budget) {
-        CL_CLEAN_UP(device, ReleaseMemObject, buffer.mem);
+        release_buffer(device, buffer.mem);
     } else {
         trim(device, MAX_IDLE_BUFFERS - 1, budget - buffer.capacity);
         pool->idle[pool->idle_count++] = buffer;

@@ -90,7 +90,8 @@ static Status send_uncopied(Convoy *convoy, Move move, uint8_t *elements, Error 
     const Device *device = convoy->flight->device;
     cl_command_queue queue = convoy->queues[move.direction];
     cl_event *newest = &convoy->newest[move.direction];
-    device_release_event(device, newest);
+    release_event(device, newest);
+    convoy->lends_memory = true;
     convoy->uses_queue[move.direction] = true;
     TRY(move_enqueue(&move, device, queue, elements + move.extent.start, newest, err));
     move.transfer->host_changed |= move.direction == DOWN;
@@ -134,6 +135,7 @@ static Status send_part(Convoy *convoy, Move move, Error *err)
         return send_uncopied(convoy, move, transfer->arg->memory, err);
     case ROUTE_MAPPED:
         flight_count(convoy->flight, move.direction, WAY_STAGED, bytes);
+        convoy->uses_queue[move.direction] = true;
         return staging_map(convoy->flight, move, convoy->queues[move.direction], err);
     default:
         return stage(convoy, move, WAY_STAGED, err);
@@ -181,10 +183,11 @@ static Status await_bus(Convoy *convoy, Error *err)
     TRY(staging_finish(&convoy->staging, err));
     for (Direction direction = UP; direction <= DOWN; direction++) {
         if (convoy->newest[direction])
-            TRY(CL_CALL(device, err, WaitForEvents, 1, &convoy->newest[direction]));
-        device_release_event(device, &convoy->newest[direction]);
+            TRY(device_await(device, CALL_PLAIN, convoy->newest[direction], err));
+        release_event(device, &convoy->newest[direction]);
         convoy->uses_queue[direction] = false;
     }
+    convoy->lends_memory = false;
     return STATUS_OK;
 }
 
@@ -210,9 +213,8 @@ void convoy_disband(Convoy *convoy)
     const Device *device = convoy->flight->device;
     for (Direction direction = UP; direction <= DOWN; direction++) {
         if (convoy->uses_queue[direction])
-            CL_CLEAN_UP(device, Finish,
-                        convoy->queues[direction]); /* nothing may write to an unpinned heap */
-        device_release_event(device, &convoy->newest[direction]);
+            drain_queue(device, convoy->queues[direction], convoy->lends_memory);
+        release_event(device, &convoy->newest[direction]);
     }
     staging_abandon(&convoy->staging);
     if (convoy->holds_pins) {

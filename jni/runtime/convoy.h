@@ -15,6 +15,7 @@ typedef struct Convoy {
     cl_command_queue queues[2]; /* by Direction */
     bool uses_queue[2];
     cl_event newest[2]; /* of the moves that need no copy */
+    bool lends_memory;  /* to such moves, which must end before it is unpinned or freed */
     Staging staging;
     bool holds_pins;
     size_t bytes_since_pinning;

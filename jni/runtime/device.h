@@ -3,8 +3,12 @@
 #define MERAPI_RUNTIME_DEVICE_H
 
 #include "runtime/buffer_pool.h"
+#include "runtime/commands.h"
+#include "runtime/deadline.h"
 #include "runtime/lane.h"
 #include "runtime/program_cache.h"
+#include "runtime/quarantine.h"
+#include "runtime/releases.h"
 
 #include <stdatomic.h>
 
@@ -17,6 +21,8 @@ typedef struct Quirks {
     /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
      * when the device is opened. */
     bool never_copies_shared_memory;
+    /* Behind a network, so any call may block for ever, and a wait may succeed when the server is gone. */
+    bool remote;
 } Quirks;
 
 struct DeviceState {
@@ -24,6 +30,9 @@ struct DeviceState {
     cl_platform_id platform;
     cl_device_id id;
     Quirks quirks;
+    Patience patience;
+    Backlog backlog;
+    Quarantine quarantine;
     OsMutex turn;
     /* Both are set by the first build, so whoever has a Program may read them. */
     cl_context context;
@@ -40,8 +49,8 @@ void device_state_init(DeviceState *state, const ClApi *api, cl_platform_id plat
 /* Creates the context unless there is one. Runs under the signal guard. */
 MUST_CHECK Status device_open(const Device *device, Error *err);
 
-/* Releases the context and everything in it. */
-void device_close(const Device *device);
+/* Releases the context and everything in it. False if the device is in quarantine, and so still in use. */
+bool device_close(const Device *device);
 
 /* Around OpenCL calls, for a driver that takes one thread at a time. Turns do not nest. */
 void device_begin_turn(const Device *device);
@@ -54,29 +63,11 @@ MUST_CHECK Status device_check(const Device *device, cl_int code, const char *ca
 MUST_CHECK Status device_check_made(const Device *device, bool made, cl_int code, const char *call,
                                     Error *err);
 
-/* Calls an OpenCL function that returns a code, and yields a Status. */
+/* Calls an OpenCL function that returns a code, with no deadline, and yields a Status. */
 #define CL_CALL(device, err, function, ...) \
     device_check(device, (device)->state->api->function(__VA_ARGS__), "cl" #function, err)
 
 /* For releasing and draining, where a failure leaves nothing to be done. */
 #define CL_CLEAN_UP(device, function, ...) ((void)(device)->state->api->function(__VA_ARGS__))
-
-MUST_CHECK Status device_create_queue(const Device *device, cl_command_queue *queue, Error *err);
-
-MUST_CHECK Status device_create_buffer(const Device *device, cl_mem_flags flags, size_t bytes, uint8_t *host,
-                                       cl_mem *mem, Error *err);
-
-/* Has the queue start on its newest command. If the driver gave no event for that, waits for it. */
-MUST_CHECK Status device_submit(const Device *device, cl_command_queue queue, cl_event newest, Error *err);
-
-/* Fails if the command did. */
-MUST_CHECK Status device_poll(const Device *device, cl_event event, bool *ended, Error *err);
-
-/* Sets it to NULL, which it may be already. */
-void device_release_event(const Device *device, cl_event *event);
-
-/* Waits until the buffer's first bytes are mapped. */
-MUST_CHECK Status device_map(const Device *device, cl_command_queue queue, cl_mem mem, cl_map_flags flags,
-                             size_t bytes, uint8_t **mapped, Error *err);
 
 #endif

@@ -256,13 +256,25 @@ void discovery_limit_memory(Discovery *discovery, uint64_t bytes)
     }
 }
 
+void discovery_limit_waits(Discovery *discovery, int32_t milliseconds)
+{
+    for (size_t i = 0; i < discovery->device_count; i++) {
+        Patience *patience = &discovery->devices[i].state->patience;
+        patience->is_endless = milliseconds < 0;
+        patience->limit_ms = milliseconds > 0 ? (uint32_t)milliseconds : 0;
+    }
+}
+
 void discovery_free(Discovery *discovery)
 {
     if (!discovery)
         return;
     Inventory *inventory = (Inventory *)discovery;
+    bool is_unused = true;
     for (size_t i = 0; i < discovery->device_count; i++)
-        device_close(&inventory->devices[i]);
+        is_unused &= device_close(&inventory->devices[i]);
+    if (!is_unused)
+        return; /* a thread that is stuck in a driver may come back to it at any time */
     for (size_t i = 0; i < MAX_PLATFORMS; i++)
         if (inventory->inquests[i])
             free_inquest(&inventory->inquests[i]->task);

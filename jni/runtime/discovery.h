@@ -117,6 +117,10 @@ MUST_CHECK Status discovery_run_with(const DiscoveryOptions *options, Discovery 
 /* Lowers each device's memory and largest buffer to at most this, before any device is used. */
 void discovery_limit_memory(Discovery *discovery, uint64_t bytes);
 
+/* Gives each call on a device this deadline, before any is used. 0 is the default, and less means none at
+ * all. */
+void discovery_limit_waits(Discovery *discovery, int32_t milliseconds);
+
 /* No launch may be running, and every Program must have been released. */
 void discovery_free(Discovery *discovery);
 

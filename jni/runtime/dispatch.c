@@ -50,20 +50,21 @@ Status dispatch_slice(Flight *flight, uint32_t slice, cl_command_queue queue, cl
     const Range *range = &flight->launch->range;
     Box box = slice_box(flight, slice);
     SliceBounds bounds = {.end_item = {box.end[0], box.end[1], box.end[2]}};
-    size_t global[3];
-    size_t group[3];
+    Grid grid = {.dimensions = range->dimensions};
     for (uint32_t d = 0; d < range->dimensions; d++) {
         int32_t tile = range_tile(range, d);
         bounds.first_tile[d] = box.start[d] / tile;
-        group[d] = (size_t)range->group[d];
-        global[d] = (size_t)((box.end[d] - box.start[d] - 1) / tile + 1) * group[d];
+        grid.group[d] = (size_t)range->group[d];
+        grid.global[d] = (size_t)((box.end[d] - box.start[d] - 1) / tile + 1) * grid.group[d];
     }
     for (cl_uint i = 0; i < flight->launch->arg_count; i++)
         TRY(set_argument(flight, slice, &bounds, i, err));
     note_slice(flight, slice);
     uint64_t start_ns = flight->first_start_ns ? flight->first_start_ns : os_nanoseconds();
-    TRY(CL_CALL(flight->device, err, EnqueueNDRangeKernel, queue, flight->kernel->handle, range->dimensions,
-                NULL, global, group, 0, NULL, event));
-    flight->first_start_ns = start_ns;
-    return STATUS_OK;
+    bool may_run = false;
+    lane_note_kernels(flight->lane, true);
+    Status status = device_run(flight->device, queue, flight->kernel->handle, &grid, event, &may_run, err);
+    if (may_run)
+        flight->first_start_ns = start_ns;
+    return status;
 }

@@ -162,6 +162,7 @@ static void ask_abilities(Inquiry *inquiry, Device *device)
         !remote && ask_uint_or(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY, device->type == DEVICE_CPU);
     device->state->quirks = (Quirks){
         .simulator = strcmp(device->platform->name, "Oclgrind") == 0,
+        .remote = remote,
         .never_copies_shared_memory = device->type == DEVICE_CPU && device->shares_host_memory &&
                                       strcmp(device->platform->name, "Portable Computing Language") == 0,
         .understates_group_limit = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0,

@@ -35,7 +35,7 @@ static Status move_part(const Kept *kept, const KeptMove *move, LaunchResult *re
     TRY(lane_take(flight.device, &flight.lane, err));
     Status status = flight_move_alone(&flight, &arg, move->host, place, move->up ? UP : DOWN, extent, err);
     if (status != STATUS_OK)
-        lane_drain(flight.lane);
+        lane_drain(flight.lane, false);
     flight_end(&flight, status != STATUS_OK);
     return status;
 }

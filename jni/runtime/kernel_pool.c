@@ -26,10 +26,8 @@ static Status create(const Program *program, Kernel **kernel, Error *err)
     if (!made)
         return out_of_memory(err);
     made->program = program;
-    cl_int code = CL_SUCCESS;
-    made->handle =
-        program->device->state->api->CreateKernel(program->handle, program->key.kernel_name, &code);
-    Status status = device_check_made(program->device, made->handle != NULL, code, "clCreateKernel", err);
+    Status status =
+        device_create_kernel(program->device, program->handle, program->key.kernel_name, &made->handle, err);
     if (status == STATUS_OK)
         *kernel = made;
     else
@@ -99,7 +97,7 @@ void kernel_pool_empty(Program *program)
     while (pool->idle) {
         Kernel *kernel = pool->idle;
         pool->idle = kernel->next_idle;
-        CL_CLEAN_UP(program->device, ReleaseKernel, kernel->handle);
+        release_kernel(program->device, kernel->handle);
         free(kernel->args);
         free(kernel);
     }

@@ -12,14 +12,11 @@ static void lane_free(Lane *lane)
 {
     staging_memory_release(lane->device, &lane->tray);
     for (const View *view = lane->views; view < lane->views + MAX_VIEWS; view++)
-        if (view->buffer.mem)
-            CL_CLEAN_UP(lane->device, ReleaseMemObject, view->buffer.mem);
-    if (lane->placeholder.mem)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->placeholder.mem);
-    if (lane->pack.mem)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, lane->pack.mem);
-    for (size_t i = 0; i < QUEUE_COUNT && lane->queues[i]; i++)
-        CL_CLEAN_UP(lane->device, ReleaseCommandQueue, lane->queues[i]);
+        release_buffer(lane->device, view->buffer.mem);
+    release_buffer(lane->device, lane->placeholder.mem);
+    release_buffer(lane->device, lane->pack.mem);
+    for (size_t i = 0; i < QUEUE_COUNT; i++)
+        release_queue(lane->device, lane->queues[i]);
     free(lane);
 }
 
@@ -41,15 +38,27 @@ Status lane_open_all_queues(Lane *lane, Error *err)
     return STATUS_OK;
 }
 
-void lane_drain(const Lane *lane)
+void lane_note_kernels(Lane *lane, bool has_kernels)
+{
+    atomic_size_t *count = &lane->device->state->backlog.launches_with_kernels;
+    if (has_kernels && !lane->has_kernels)
+        atomic_fetch_add(count, 1);
+    else if (!has_kernels && lane->has_kernels)
+        atomic_fetch_sub(count, 1);
+    lane->has_kernels = has_kernels;
+}
+
+void lane_drain(const Lane *lane, bool memory_is_lent)
 {
     for (size_t i = 0; i < QUEUE_COUNT && lane->queues[i]; i++)
-        CL_CLEAN_UP(lane->device, Finish, lane->queues[i]);
+        drain_queue(lane->device, lane->queues[i], memory_is_lent);
 }
 
 /* lane is NULL if the loan ends without one to keep. */
-static void end_loan(LanePool *pool, Lane *lane)
+static void end_loan(const Device *device, Lane *lane)
 {
+    LanePool *pool = &device->state->lanes;
+    quarantine_leave(device);
     os_lock(&pool->mutex);
     if (lane)
         pool->idle[pool->idle_count++] = lane;
@@ -61,6 +70,7 @@ static void end_loan(LanePool *pool, Lane *lane)
 Status lane_take(const Device *device, Lane **lane, Error *err)
 {
     LanePool *pool = &device->state->lanes;
+    TRY(quarantine_enter(device, err));
     os_lock(&pool->mutex);
     while (pool->lent_count == MAX_LANES)
         os_wait(&pool->returned, &pool->mutex);
@@ -70,7 +80,7 @@ Status lane_take(const Device *device, Lane **lane, Error *err)
     if (!taken) {
         taken = calloc(1, sizeof *taken);
         if (!taken) {
-            end_loan(pool, NULL);
+            end_loan(device, NULL);
             return fail(err, STATUS_NO_MEMORY, "out of memory starting a launch");
         }
         taken->device = device;
@@ -87,10 +97,11 @@ Status lane_take(const Device *device, Lane **lane, Error *err)
 
 void lane_return(Lane *lane, bool failed)
 {
-    LanePool *pool = &lane->device->state->lanes;
+    const Device *device = lane->device;
+    lane_note_kernels(lane, false);
     if (failed)
         lane_free(lane);
-    end_loan(pool, failed ? NULL : lane);
+    end_loan(device, failed ? NULL : lane);
 }
 
 bool lane_is_alone(const Lane *lane)

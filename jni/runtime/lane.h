@@ -36,6 +36,7 @@ typedef struct Lane {
     Buffer pack;        /* the tray's twin on the device */
     Buffer placeholder; /* the argument for an array that is not there */
     bool fault_is_zero;
+    bool has_kernels;
     View views[MAX_VIEWS]; /* only where the device never copies shared memory */
     uint64_t sharings;
 } Lane;
@@ -48,13 +49,16 @@ typedef struct LanePool {
     size_t lent_count;
 } LanePool;
 
-/* Waits while all lanes are lent. The tray holds only the fault record. */
+/* Waits while all lanes are lent, and fails in a quarantine. The tray holds only the fault record. */
 MUST_CHECK Status lane_take(const Device *device, Lane **lane, Error *err);
 
 MUST_CHECK Status lane_open_all_queues(Lane *lane, Error *err);
 
-/* Waits for its queues after a failure. */
-void lane_drain(const Lane *lane);
+/* Whether it has kernels that may not have ended, which excuses the device's slow calls. */
+void lane_note_kernels(Lane *lane, bool has_kernels);
+
+/* Waits for its queues after a failure, as drain_queue does. */
+void lane_drain(const Lane *lane, bool memory_is_lent);
 
 /* Its queues must be idle. A lane that has seen a failure is not trusted again. */
 void lane_return(Lane *lane, bool failed);

@@ -25,6 +25,7 @@ static Status run_passes(Flight *flight, Convoy *convoy, Error *err)
     for (bool runs = true; runs;) {
         bool is_last = flight->pass + 1 == launch_pass_count(flight->launch);
         TRY(pipeline_run_pass(flight, convoy, is_last, err));
+        lane_note_kernels(flight->lane, false);
         flight->pass++;
         if (is_last)
             return STATUS_OK;
@@ -123,7 +124,7 @@ static Status plan_and_fly(Flight *flight, Error *err)
     Status status = fly(flight, err);
     bool failed = status != STATUS_OK;
     if (failed) {
-        lane_drain(flight->lane);
+        lane_drain(flight->lane, flight->shares);
         sharing_end(flight);
     }
     launch_buffers_return(flight, failed);

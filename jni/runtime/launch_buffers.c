@@ -12,8 +12,8 @@ static Status take_kept(const Flight *flight, Transfer *transfer, Error *err)
         return STATUS_OK;
     }
     TRY(buffer_take(flight->device, kept->bytes, &transfer->place.buffer, err));
-    return CL_CALL(flight->device, err, EnqueueCopyBuffer, flight->lane->queues[0], kept->buffer.mem,
-                   transfer->place.buffer.mem, 0, 0, kept->bytes, 0, NULL, NULL);
+    BufferPart copy = {flight->lane->queues[0], transfer->place.buffer.mem, 0, kept->bytes};
+    return device_copy(flight->device, kept->buffer.mem, copy, err);
 }
 
 static Status take(const Flight *flight, Transfer *transfer, Error *err)

@@ -59,15 +59,18 @@ static bool is_complete(const PageLock *entry)
     return entry->parts && entry->parts_made == part_count(entry->span);
 }
 
+/* A lock that its device cannot release yet must go on keeping others off its pages. */
+static bool must_stay(const PageLock *entry)
+{
+    return entry->claimed || (entry->parts && quarantine_is_on(entry->device));
+}
+
 static void unlock_pages(PageLock *entry)
 {
     const Device *device = entry->device;
     for (size_t i = 0; i < entry->parts_made; i++) {
-        cl_command_queue queue = device->state->service_queue;
-        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, entry->parts[i], part_of(entry->span, i).start, 0,
-                    NULL, NULL);
-        CL_CLEAN_UP(device, Finish, queue);
-        CL_CLEAN_UP(device, ReleaseMemObject, entry->parts[i]);
+        release_mapping(device, device->state->service_queue, entry->parts[i], part_of(entry->span, i).start);
+        release_buffer(device, entry->parts[i]);
     }
     free(entry->parts);
     entry->parts = NULL;
@@ -99,7 +102,7 @@ static PageLock *find_oldest_unclaimed(const Device *locked_on)
 {
     PageLock *oldest = NULL;
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        bool eligible = !entry->claimed && (!locked_on || (entry->device == locked_on && entry->parts));
+        bool eligible = !must_stay(entry) && (!locked_on || (entry->device == locked_on && entry->parts));
         if (eligible && (!oldest || entry->last_seen < oldest->last_seen))
             oldest = entry;
     }
@@ -139,14 +142,14 @@ void page_lock_drop_stale(ArrayHost *host)
 {
     os_lock(&mutex);
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        if (entry->claimed || !entry->parts)
+        if (must_stay(entry) || !entry->parts)
             continue;
         uint64_t identity = entry->identity;
         uint64_t locked_in = entry->epoch;
         os_unlock(&mutex);
         bool stale = host->epoch(host, identity) != locked_in;
         os_lock(&mutex);
-        if (stale && !entry->claimed && entry->parts && entry->identity == identity &&
+        if (stale && !must_stay(entry) && entry->parts && entry->identity == identity &&
             entry->epoch == locked_in)
             drop(entry);
     }
@@ -196,7 +199,7 @@ static bool make_room(const Device *device, PageSpan span)
     uint64_t locked = span.bytes;
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
         if (share_a_page(entry->span, span)) {
-            if (entry->claimed)
+            if (must_stay(entry))
                 return false;
             drop(entry);
         }
@@ -226,12 +229,13 @@ static bool lock_next_part(PageLock *entry)
                                          part.start, &mem, &ignored);
     if (status == STATUS_OK)
         status =
-            device_map(device, device->state->service_queue, mem, CL_MAP_READ, part.bytes, &mapped, &ignored);
+            device_map(device, CALL_PLAIN, (BufferPart){device->state->service_queue, mem, 0, part.bytes},
+                       CL_MAP_READ, &mapped, &ignored);
     error_clear(&ignored);
     if (status == STATUS_OK)
         entry->parts[entry->parts_made++] = mem;
-    else if (mem)
-        CL_CLEAN_UP(device, ReleaseMemObject, mem);
+    else
+        release_buffer(device, mem);
     return status == STATUS_OK;
 }
 
@@ -317,7 +321,7 @@ void page_lock_forget_device(const Device *device)
 {
     os_lock(&mutex);
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
-        if (entry->device == device && !entry->claimed) {
+        if (entry->device == device && !must_stay(entry)) {
             unlock_pages(entry);
             *entry = (PageLock){0};
         }

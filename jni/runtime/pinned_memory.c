@@ -20,12 +20,17 @@ Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, Pi
     if (!made)
         return fail(err, STATUS_NO_MEMORY, "out of memory locking pages");
     made->device = device;
+    if (deadline_is_strict(device)) { /* it stages everything */
+        *pinned = made;
+        return STATUS_OK;
+    }
     device_begin_turn(device);
     Status status =
         device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start, &made->mem, err);
     if (status == STATUS_OK)
-        status = device_map(device, device->state->service_queue, made->mem, CL_MAP_READ, bytes,
-                            &made->mapped, err);
+        status =
+            device_map(device, CALL_PLAIN, (BufferPart){device->state->service_queue, made->mem, 0, bytes},
+                       CL_MAP_READ, &made->mapped, err);
     device_end_turn(device);
     if (status == STATUS_OK)
         *pinned = made;
@@ -37,14 +42,9 @@ Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, Pi
 void pinned_memory_unlock(PinnedMemory *pinned)
 {
     const Device *device = pinned->device;
-    cl_command_queue queue = device->state->service_queue;
     device_begin_turn(device);
-    if (pinned->mapped) {
-        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, pinned->mem, pinned->mapped, 0, NULL, NULL);
-        CL_CLEAN_UP(device, Finish, queue);
-    }
-    if (pinned->mem)
-        CL_CLEAN_UP(device, ReleaseMemObject, pinned->mem);
+    release_mapping(device, device->state->service_queue, pinned->mem, pinned->mapped);
+    release_buffer(device, pinned->mem);
     device_end_turn(device);
     free(pinned);
 }

@@ -127,7 +127,7 @@ static Status start_next(Pipeline *pipeline, Error *err)
 
 static void mark_ended(Pipeline *pipeline)
 {
-    device_release_event(pipeline->flight->device, event_of(pipeline, pipeline->ended++));
+    release_event(pipeline->flight->device, event_of(pipeline, pipeline->ended++));
     pipeline->flight->last_end_ns = os_nanoseconds();
 }
 
@@ -135,7 +135,7 @@ static Status await_oldest(Pipeline *pipeline, Error *err)
 {
     cl_event *event = event_of(pipeline, pipeline->ended);
     if (*event)
-        TRY(CL_CALL(pipeline->flight->device, err, WaitForEvents, 1, event));
+        TRY(device_await(pipeline->flight->device, CALL_PLAIN, *event, err));
     mark_ended(pipeline);
     return STATUS_OK;
 }
@@ -230,11 +230,11 @@ static Status run_slices(Flight *flight, Convoy *convoy, bool with_results, Erro
         pipeline.most_ahead = plan->window_count;
     else if (plan->is_watched)
         pipeline.most_ahead = WATCHED_SLICES_AHEAD;
-    TRY(CL_CALL(flight->device, err, Finish,
-                flight->lane->queues[0])); /* the small inputs are for all queues */
+    /* The small inputs are for all queues. */
+    TRY(device_finish(flight->device, CALL_PLAIN, flight->lane->queues[0], err));
     Status status = run_rounds(&pipeline, err);
     for (size_t i = 0; i < MOST_SLICES_AHEAD; i++)
-        device_release_event(flight->device, &pipeline.running[i]);
+        release_event(flight->device, &pipeline.running[i]);
     flight->result->slices = pipeline.ended;
     flight->result->stopped = pipeline.count < plan->count;
     TRY(status);

@@ -91,8 +91,8 @@ static Status compile(Program *program, const char *options, Error *err)
     cl_program made = state->api->CreateProgramWithSource(state->context, 1, &source, NULL, &code);
     TRY(device_check_made(program->device, made != NULL, code, "clCreateProgramWithSource", err));
     program->handle = made;
-    code = state->api->BuildProgram(program->handle, 1, &state->id, options, NULL, NULL);
-    return code == CL_SUCCESS ? STATUS_OK : fail_build(program, code, err);
+    Status status = device_build(program->device, program->handle, options, &code, err);
+    return code == CL_SUCCESS ? status : fail_build(program, code, err);
 }
 
 static Status ask_kernel_facts(Program *program, cl_kernel kernel, Error *err)
@@ -123,8 +123,7 @@ static Status examine_kernel(Program *program, Error *err)
 static void release_handles(Program *program)
 {
     kernel_pool_empty(program);
-    if (program->handle)
-        CL_CLEAN_UP(program->device, ReleaseProgram, program->handle);
+    release_program(program->device, program->handle);
     program->handle = NULL;
 }
 
@@ -144,6 +143,7 @@ static Status load_or_compile(Program *program, const Text *disk_key, const char
 {
     if (disk_key && load_from_disk(program, disk_key, options))
         return STATUS_OK;
+    TRY(quarantine_check(program->device, err)); /* loading may have begun one */
     TRY(compile(program, options, err));
     TRY(examine_kernel(program, err));
     if (disk_key)
@@ -159,6 +159,7 @@ typedef struct Build {
 static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
 {
     Program *program = ((Build *)task)->program;
+    TRY(quarantine_check(program->device, err));
     TRY(device_open(program->device, err));
     os_signals_restore(saved);
     signal_guard_disarm_llvm(saved); /* the context may have loaded it only now */

@@ -99,9 +99,11 @@ static cl_program build_binary(const Device *device, const Text *binary, const c
                                                           &bytes, NULL, &code);
     if (!made || code != CL_SUCCESS)
         return NULL;
-    if (state->api->BuildProgram(made, 1, &state->id, options, NULL, NULL) == CL_SUCCESS)
+    Error ignored = {0}; /* it is built from source then */
+    if (device_build(device, made, options, &code, &ignored) == STATUS_OK)
         return made;
-    CL_CLEAN_UP(device, ReleaseProgram, made);
+    error_clear(&ignored);
+    release_program(device, made);
     return NULL;
 }
 

@@ -27,12 +27,19 @@ static size_t most_bytes_moved(const Transfer *transfer)
     return extent_bytes(extent_hull(transfer->touch.read, transfer->touch.written));
 }
 
+/* A command that was abandoned may run when the memory is no longer the array's. */
+static bool may_lend_memory(const Flight *flight)
+{
+    return !deadline_is_strict(flight->device);
+}
+
 static bool can_share(const Flight *flight, const Transfer *transfer)
 {
     const LaunchArg *arg = transfer->arg;
     if (!flight->launch || arg->kind != LAUNCH_ARRAY || arg->kept || flight->plan.window_count > 0)
         return false;
-    return !(transfer->is_modified && flight->launch->judge); /* else its writes could not be discarded */
+    /* With a judge, its writes could not be discarded. */
+    return may_lend_memory(flight) && !(transfer->is_modified && flight->launch->judge);
 }
 
 /* But for the pins. */
@@ -86,6 +93,8 @@ static bool may_lock(const Flight *flight, const Transfer *transfer)
     size_t bytes = most_bytes_moved(transfer);
     if (bytes == 0 || !transfer_needs_pins(transfer) || host->pins_copy || !host->identify || !host->epoch)
         return false;
+    if (!may_lend_memory(flight))
+        return false;
     if (transfer->arg->bytes < transfer->window.end)
         return false; /* its length is not known */
     if (host->forces_way)
@@ -125,7 +134,7 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
         return ROUTE_NONE;
     if (should_share(flight, transfer))
         return ROUTE_SHARED;
-    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked &&
+    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked && may_lend_memory(flight) &&
         most_bytes_moved(transfer) >= SMALLEST_LOCKED_ARRAY)
         return ROUTE_DIRECT;
     size_t room = tray_room_for(transfer);

@@ -13,8 +13,7 @@ static View *find_view(Lane *lane, const uint8_t *start, size_t bytes)
     }
     if (oldest->last_use == lane->sharings)
         return NULL;
-    if (oldest->buffer.mem)
-        CL_CLEAN_UP(lane->device, ReleaseMemObject, oldest->buffer.mem);
+    release_buffer(lane->device, oldest->buffer.mem);
     *oldest = (View){0};
     return oldest;
 }
@@ -63,7 +62,7 @@ static Status map_and_unmap(const Flight *flight, const Transfer *transfer, Erro
                                                            written.start - transfer->window.start,
                                                            extent_bytes(written), 0, NULL, NULL, &code);
     TRY(device_check_made(device, mapped != NULL, code, "clEnqueueMapBuffer", err));
-    return CL_CALL(device, err, EnqueueUnmapMemObject, queue, mem, mapped, 0, NULL, NULL);
+    return device_unmap(device, (BufferPart){.queue = queue, .mem = mem}, mapped, err);
 }
 
 Status sharing_publish(const Flight *flight, Error *err)
@@ -83,8 +82,8 @@ void sharing_end(const Flight *flight)
     EACH_TRANSFER (transfer, flight) {
         if (transfer->route != ROUTE_SHARED)
             continue;
-        if (transfer->place.buffer.mem && !transfer->borrows_buffer)
-            CL_CLEAN_UP(flight->device, ReleaseMemObject, transfer->place.buffer.mem);
+        if (!transfer->borrows_buffer)
+            release_buffer(flight->device, transfer->place.buffer.mem);
         if (transfer->elements)
             transfer_unpin(transfer, transfer->elements, transfer->host_changed);
         transfer->place.buffer = (Buffer){0};

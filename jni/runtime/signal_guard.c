@@ -3,8 +3,6 @@
 #include <stdlib.h>
 
 enum {
-    COMPILER_STACK_BYTES =
-        256 * 1024 * 1024, /* drivers recurse along a large kernel; untouched pages cost nothing */
     WATCH_INTERVAL_NS = 10 * 1000 * 1000,
     MAX_LLVM_COPIES = 8,
     MAX_DISARM_ATTEMPTS = 32

@@ -5,6 +5,11 @@
 
 #include "base/os.h"
 
+enum {
+    /* Drivers recurse along a large kernel; untouched pages cost nothing. */
+    COMPILER_STACK_BYTES = 256 * 1024 * 1024
+};
+
 /* The first member of the caller's own state. */
 typedef struct GuardedTask GuardedTask;
 struct GuardedTask {

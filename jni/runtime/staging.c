@@ -13,8 +13,8 @@ static Status finish_oldest(Staging *staging, Error *err)
     const Device *device = staging->flight->device;
     Piece *piece = &staging->pieces[staging->finished % SLOT_COUNT];
     if (piece->on_bus) {
-        TRY(CL_CALL(device, err, WaitForEvents, 1, &piece->on_bus));
-        device_release_event(device, &piece->on_bus);
+        TRY(device_await(device, CALL_BOUNDED, piece->on_bus, err));
+        release_event(device, &piece->on_bus);
     }
     staging->finished++;
     if (piece->move.direction == UP)
@@ -68,7 +68,7 @@ void staging_abandon(Staging *staging)
 {
     const Device *device = staging->flight->device;
     for (size_t i = 0; i < SLOT_COUNT; i++)
-        device_release_event(device, &staging->pieces[i].on_bus);
+        release_event(device, &staging->pieces[i].on_bus);
     if (staging->ring)
         slot_ring_return(device, staging->ring);
     staging->ring = NULL;
@@ -87,16 +87,14 @@ Status staging_finish(Staging *staging, Error *err)
 Status staging_map(const Flight *flight, Move move, cl_command_queue queue, Error *err)
 {
     const Device *device = flight->device;
-    cl_mem mem = move.place.buffer.mem;
     cl_map_flags flags = move.direction == UP ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_READ;
     size_t offset = (size_t)((int64_t)move.extent.start + move.place.shift);
-    cl_int code = CL_SUCCESS;
+    BufferPart part = {queue, move.place.buffer.mem, offset, extent_bytes(move.extent)};
     note_move(&move);
-    uint8_t *mapped = device->state->api->EnqueueMapBuffer(queue, mem, CL_TRUE, flags, offset,
-                                                           extent_bytes(move.extent), 0, NULL, NULL, &code);
-    TRY(device_check_made(device, mapped != NULL, code, "clEnqueueMapBuffer", err));
+    uint8_t *mapped = NULL;
+    TRY(device_map(device, CALL_PLAIN, part, flags, &mapped, err));
     Status copied = transfer_copy(move.transfer, move.direction, move.extent, mapped, err);
-    TRY(CL_CALL(device, err, EnqueueUnmapMemObject, queue, mem, mapped, 0, NULL, NULL));
-    TRY(CL_CALL(device, err, Finish, queue));
+    TRY(device_unmap(device, part, mapped, err));
+    TRY(device_finish(device, CALL_PLAIN, queue, err));
     return copied;
 }

@@ -25,19 +25,14 @@ static Status pin(const Device *device, StagingMemory *memory, Error *err)
 {
     TRY(device_create_buffer(device, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, memory->size, NULL,
                              &memory->pinned, err));
-    return device_map(device, device->state->service_queue, memory->pinned, CL_MAP_READ | CL_MAP_WRITE,
-                      memory->size, &memory->bytes, err);
+    BufferPart all = {device->state->service_queue, memory->pinned, 0, memory->size};
+    return device_map(device, CALL_BOUNDED, all, CL_MAP_READ | CL_MAP_WRITE, &memory->bytes, err);
 }
 
 static void unpin(const Device *device, const StagingMemory *memory)
 {
-    cl_command_queue queue = device->state->service_queue;
-    if (memory->bytes) {
-        CL_CLEAN_UP(device, EnqueueUnmapMemObject, queue, memory->pinned, memory->bytes, 0, NULL, NULL);
-        CL_CLEAN_UP(device, Finish, queue);
-    }
-    if (memory->pinned)
-        CL_CLEAN_UP(device, ReleaseMemObject, memory->pinned);
+    release_mapping(device, device->state->service_queue, memory->pinned, memory->bytes);
+    release_buffer(device, memory->pinned);
     atomic_fetch_sub(&pinned_bytes, memory->size);
 }
 
@@ -65,7 +60,7 @@ void staging_memory_release(const Device *device, StagingMemory *memory)
     if (memory->pinned)
         unpin(device, memory);
     else
-        free(memory->bytes);
+        release_host_memory(device, memory->bytes);
     *memory = (StagingMemory){0};
 }
 

@@ -167,15 +167,11 @@ Status transfer_copy(Transfer *transfer, Direction direction, Extent extent, uin
 Status move_enqueue(const Move *move, const Device *device, cl_command_queue queue, uint8_t *memory,
                     cl_event *event, Error *err)
 {
-    cl_mem mem = move->place.buffer.mem;
     size_t offset = (size_t)((int64_t)move->extent.start + move->place.shift);
-    size_t bytes = extent_bytes(move->extent);
-    if (bytes == 0)
+    BufferPart part = {queue, move->place.buffer.mem, offset, extent_bytes(move->extent)};
+    if (part.bytes == 0)
         return STATUS_OK;
     note_move(move);
-    if (move->direction == UP)
-        return CL_CALL(device, err, EnqueueWriteBuffer, queue, mem, CL_FALSE, offset, bytes, memory, 0, NULL,
-                       event);
-    return CL_CALL(device, err, EnqueueReadBuffer, queue, mem, CL_FALSE, offset, bytes, memory, 0, NULL,
-                   event);
+    return move->direction == UP ? device_write(device, part, memory, event, err)
+                                 : device_read(device, part, memory, event, err);
 }

@@ -110,9 +110,9 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
             TRY(enqueue_alone(flight, transfer, DOWN, transfer->touch.written, err));
     }
     if (extent_is_empty(wanted))
-        return CL_CALL(flight->device, err, Finish, lane->queues[0]);
-    TRY(CL_CALL(flight->device, err, EnqueueReadBuffer, lane->queues[0], lane->pack.mem, CL_TRUE,
-                wanted.start, extent_bytes(wanted), lane->tray.bytes + wanted.start, 0, NULL, NULL));
+        return device_finish(flight->device, CALL_PLAIN, lane->queues[0], err);
+    BufferPart part = {lane->queues[0], lane->pack.mem, wanted.start, extent_bytes(wanted)};
+    TRY(device_read_now(flight->device, part, lane->tray.bytes + wanted.start, err));
     if (flight->can_fail) {
         memcpy(&flight->result->fault, lane->tray.bytes, sizeof(FaultRecord));
         lane->fault_is_zero = flight->result->fault.site == 0;

@@ -53,6 +53,19 @@ void queue_times_name_slice(uint32_t slice, uint32_t slice_count, int32_t pass)
     next_kernel = (Happening){.values = {slice, slice_count, (uint64_t)pass}};
 }
 
+void queue_times_hand_over(NextCommand *next)
+{
+    (void)snprintf(next->array, sizeof next->array, "%s", next_array ? next_array : ""); /* it may be cut */
+    next->kernel = next_kernel;
+    next_array = NULL;
+}
+
+void queue_times_take_over(const NextCommand *next)
+{
+    next_array = *next->array ? next->array : NULL;
+    next_kernel = next->kernel;
+}
+
 /* Needs the lock. Points to NULL if there is none. */
 static Queue **link_to(cl_command_queue handle)
 {

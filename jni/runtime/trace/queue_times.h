@@ -28,4 +28,13 @@ TIMED_FUNCTIONS(DECLARE)
 void queue_times_name_array(const char *array);
 void queue_times_name_slice(uint32_t slice, uint32_t slice_count, int32_t pass);
 
+/* The same, as a thread passes it to another. */
+typedef struct NextCommand {
+    char array[SUBJECT_BYTES];
+    Happening kernel;
+} NextCommand;
+
+void queue_times_hand_over(NextCommand *next);
+void queue_times_take_over(const NextCommand *next);
+
 #endif

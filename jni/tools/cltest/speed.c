@@ -61,8 +61,8 @@ static Status open_bus(Bus *bus, Error *err)
     TRY(device_create_buffer(device, CL_MEM_READ_WRITE, bus->bytes, NULL, &bus->buffer, err));
     TRY(device_create_buffer(device, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bus->bytes, NULL,
                              &bus->pinned_buffer, err));
-    return device_map(device, bus->queue, bus->pinned_buffer, CL_MAP_READ | CL_MAP_WRITE, bus->bytes,
-                      &bus->pinned, err);
+    return device_map(device, CALL_PLAIN, (BufferPart){bus->queue, bus->pinned_buffer, 0, bus->bytes},
+                      CL_MAP_READ | CL_MAP_WRITE, &bus->pinned, err);
 }
 
 static void close_bus(const Bus *bus)

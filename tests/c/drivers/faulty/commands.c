@@ -109,7 +109,13 @@ static cl_mem create_sub_buffer(cl_mem mem, cl_mem_flags flags, cl_uint type, co
 static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, size_t offset, size_t size,
                           void *to, EVENT_PARAMETERS)
 {
-    ENQUEUE(clEnqueueReadBuffer, unwrap(KIND_BUFFER, mem), blocks, offset, size, to);
+    Command command;
+    if (!begin(&command, CALL_clEnqueueReadBuffer, queue, wait_count, waits, done))
+        return command.verdict.code;
+    if (has_vanished())
+        return end(&command, real->clEnqueueMarkerWithWaitList(command.queue, EVENTS_OF(command)));
+    return end(&command, real->clEnqueueReadBuffer(command.queue, unwrap(KIND_BUFFER, mem), blocks, offset,
+                                                   size, to, EVENTS_OF(command)));
 }
 
 static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, size_t offset, size_t size,

@@ -29,6 +29,7 @@ typedef struct Trouble {
     const char *first_met;
     cl_int lost_code;
     bool stalled;
+    bool vanished;
     size_t gate_count;
     Gate gates[MAX_GATES];
 } Trouble;
@@ -82,6 +83,14 @@ void zero_counts(void)
     pthread_mutex_unlock(&mutex);
 }
 
+bool has_vanished(void)
+{
+    pthread_mutex_lock(&mutex);
+    bool vanished = trouble.vanished;
+    pthread_mutex_unlock(&mutex);
+    return vanished;
+}
+
 static bool strikes(Fault *fault, Function function, int platform)
 {
     if ((fault->function != function && (fault->function != CALL_ANY || function == CALL_dlopen)) ||
@@ -114,6 +123,9 @@ static void apply(Fault fault, Verdict *verdict)
         break;
     case ACTION_STALL:
         trouble.stalled = true;
+        break;
+    case ACTION_VANISH:
+        trouble.vanished = true;
         break;
     case ACTION_CRASH:
         (void)signal(SIGSEGV, SIG_DFL);

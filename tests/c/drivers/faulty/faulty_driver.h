@@ -4,9 +4,9 @@
  * cltest --library or -Dmerapi.opencl.library. Each copy of the file is a driver of its own.
  *
  * TELLING IT. Orders are separated by semicolons or newlines. They come, at any time and from any thread,
- * from C        faulty_tell and faulty_count in support/faulty.h, which call the functions below JUnit
+ * from: C        faulty_tell and faulty_count in support/faulty.h, which call the functions below JUnit
  * io.merapi.drivers.FaultyDriver a file   LIBRARY.orders beside the library, read once as it loads; this is
- * the way into a child process
+ * the way into a child
  *
  * WHAT IT OFFERS. Discovery reads these, so give them before it.
  *   platforms WORD...   one platform for each of cpu, gpu and empty (no devices); or none. Default: gpu.
@@ -19,6 +19,7 @@
  *   memory BYTES        all buffers on the device together; one may take a quarter. Enforced
  *   group ITEMS         the largest group. Enforced
  *   no-doubles          enforced by the compiler
+ *   remote              its version says that it is PoCL's remote device
  *
  * FAULTS. CALL is "FUNCTION N", the Nth call after the order, or "FUNCTION N+", that one and all later ones.
  * FUNCTION is a name such as clFinish, or any, or (in the file only) dlopen. A final "on P" counts only the
@@ -28,6 +29,8 @@
  *   lose CALL CODE        the device is gone: from here every call on a context or what is in it returns CODE
  *   hang CALL             the call blocks
  *   stall CALL            the device stops: commands are accepted from here but never run, so waits block
+ *   vanish CALL           as a remote device whose server has died: all succeeds, but reads bring nothing,
+ *                         and CL_DEVICE_AVAILABLE is false
  *   crash CALL            the process dies of SIGSEGV
  *   exit CALL             the process exits with status 3
  *   resume                drops all faults: hung calls go on, stalled commands run, a lost device is back

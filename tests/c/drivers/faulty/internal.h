@@ -91,6 +91,7 @@ typedef struct Offer {
     cl_ulong memory_bytes;
     size_t group_items;
     bool no_doubles;
+    bool remote;
 } Offer;
 
 typedef struct Verdict {
@@ -109,6 +110,7 @@ typedef enum Action {
     ACTION_LOSE,
     ACTION_HANG,
     ACTION_STALL,
+    ACTION_VANISH,
     ACTION_CRASH,
     ACTION_EXIT
 } Action;
@@ -126,6 +128,7 @@ bool find_function(const char *name, Function *function);
 bool add_fault(Fault fault);
 void drop_faults(void);
 void zero_counts(void);
+bool has_vanished(void);
 
 /* Counts the call and applies the faults; it may block, or end the process. */
 Verdict enter_about(Function function, int platform);

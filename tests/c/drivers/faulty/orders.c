@@ -16,8 +16,8 @@ enum {
 static const char *const platform_words[] = {"gpu", "cpu", "empty", NULL};
 static const char *const spoiling_words[] = {"sound",        "empty",  "huge", "endless",
                                              "unterminated", "binary", NULL};
-static const char *const action_words[] = {"fail",  "fail-late", "lose", "hang",
-                                           "stall", "crash",     "exit", NULL};
+static const char *const action_words[] = {"fail",   "fail-late", "lose", "hang", "stall",
+                                           "vanish", "crash",     "exit", NULL};
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Offer offer = {.platform_count = 1};
@@ -111,6 +111,10 @@ static bool obey_word(const char *word)
 {
     if (is(word, "no-doubles")) {
         offer.no_doubles = true;
+        return true;
+    }
+    if (is(word, "remote")) {
+        offer.remote = true;
         return true;
     }
     if (is(word, "reset")) {

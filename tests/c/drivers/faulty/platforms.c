@@ -189,7 +189,10 @@ static cl_int describe_device(int index, cl_uint property, Reply reply)
     case CL_DRIVER_VERSION:
         return answer_text(reply, offer.names, "1.0");
     case CL_DEVICE_VERSION:
-        return answer_text(reply, offer.other_strings, "OpenCL 1.2 faulty");
+        return answer_text(reply, offer.other_strings,
+                           offer.remote ? "OpenCL 1.2 faulty pocl-remote" : "OpenCL 1.2 faulty");
+    case CL_DEVICE_AVAILABLE:
+        return ANSWER(cl_bool, !has_vanished());
     case CL_DEVICE_PROFILE:
         return answer_text(reply, offer.other_strings, "FULL_PROFILE");
     case CL_DEVICE_EXTENSIONS:

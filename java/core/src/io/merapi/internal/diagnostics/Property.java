@@ -12,6 +12,7 @@ public enum Property {
     CACHE("merapi.cache", "a folder", "off"),
     CHECKS("merapi.checks", "on", "off"),
     DEVICE("merapi.device", "gpu", "cpu", "threads", "sequential", "an index", "part of a name"),
+    DEVICE_TIMEOUT("merapi.device.timeout", "auto", "never", "a number of seconds"),
     DISCOVERY_TIMEOUT("merapi.discovery.timeout", "a number of seconds"),
     DUMP("merapi.dump", "a folder"),
     FALLBACK("merapi.fallback", "allow", "never"),

@@ -10,6 +10,9 @@ final class Native {
     /** Reports what there is to {@code found}, and returns why no device is usable, or null. Called only once. */
     static native String discover(byte[] library, int deadlineMillis, long memoryLimit, DiscoveryBuilder found);
 
+    /** Comes right after {@link #discover}. 0 is the default, and less means no deadline at all. */
+    static native void limitWaits(int milliseconds);
+
     /** Returns the findings about what {@link #discover} saw with the same library, or why there are none. */
     static native String diagnose(byte[] library);
 

@@ -100,8 +100,10 @@ public final class OpenCl {
             Property.REBUILD.choice().ifPresent(when -> Native.alwaysRebuild());
             DiscoverySettings settings = DiscoverySettings.read();
             DiscoveryBuilder found = new DiscoveryBuilder();
-            return found.build(Native.discover(settings.library().map(OpenCl::utf8).orElse(null),
-                    settings.deadlineMillis(), TransferSettings.current().memoryLimit(), found));
+            String problem = Native.discover(settings.library().map(OpenCl::utf8).orElse(null),
+                    settings.deadlineMillis(), TransferSettings.current().memoryLimit(), found);
+            Native.limitWaits(settings.waitMillis());
+            return found.build(problem);
         }
     }
 }

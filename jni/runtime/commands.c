@@ -1,0 +1,287 @@
+#include "runtime/commands.h"
+
+#include "runtime/device.h"
+#include "runtime/signal_guard.h"
+
+enum {
+    /* Most waits for the bus end sooner, and so need no other thread. */
+    POLLING_NS = 2 * 1000 * 1000
+};
+
+#define API(call) ((call)->device->state->api)
+#define CALL_OF(function, ...) ((DriverCall){.device = device, .name = "cl" #function, __VA_ARGS__})
+#define PART(part) .queue = (part).queue, .mem = (part).mem, .offset = (part).offset, .bytes = (part).bytes
+
+static Status require_made(const DriverCall *call, bool made, Error *err)
+{
+    return device_check_made(call->device, made, CL_SUCCESS, call->name, err);
+}
+
+static void create_context(DriverCall *call)
+{
+    const DeviceState *state = call->device->state;
+    const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)state->platform,
+                                                0};
+    call->context = state->api->CreateContext(properties, 1, &state->id, NULL, NULL, &call->code);
+}
+
+Status device_create_context(const Device *device, cl_context *context, Error *err)
+{
+    DriverCall call =
+        CALL_OF(CreateContext, .perform = create_context, .undo = release_context_of, .kind = CALL_BOUNDED);
+    TRY(deadline_call(&call, err));
+    *context = call.context;
+    return require_made(&call, call.context != NULL, err);
+}
+
+static void create_queue(DriverCall *call)
+{
+    const DeviceState *state = call->device->state;
+    call->queue = state->api->CreateCommandQueue(state->context, state->id, 0, &call->code);
+}
+
+Status device_create_queue(const Device *device, cl_command_queue *queue, Error *err)
+{
+    DriverCall call =
+        CALL_OF(CreateCommandQueue, .perform = create_queue, .undo = release_queue_of, .kind = CALL_BOUNDED);
+    TRY(deadline_call(&call, err));
+    *queue = call.queue;
+    return require_made(&call, call.queue != NULL, err);
+}
+
+static void create_and_release_queue(DriverCall *call)
+{
+    create_queue(call);
+    release_queue_of(call);
+}
+
+void device_ping(const Device *device)
+{
+    Error ignored = {0}; /* a refusal is an answer too */
+    DriverCall call = CALL_OF(CreateCommandQueue, .perform = create_and_release_queue, .kind = CALL_PING);
+    if (deadline_call(&call, &ignored) != STATUS_OK)
+        error_clear(&ignored);
+}
+
+static void create_buffer(DriverCall *call)
+{
+    call->mem = API(call)->CreateBuffer(call->device->state->context, call->flags, call->bytes, call->host,
+                                        &call->code);
+}
+
+Status device_create_buffer(const Device *device, cl_mem_flags flags, size_t bytes, uint8_t *host,
+                            cl_mem *mem, Error *err)
+{
+    DriverCall call = CALL_OF(CreateBuffer, .perform = create_buffer, .undo = release_buffer_of,
+                              .flags = flags, .bytes = bytes, .host = host);
+    if (deadline_call(&call, err) != STATUS_OK || require_made(&call, call.mem != NULL, err) != STATUS_OK)
+        return fail(err, STATUS_DEVICE, "%s (%zu bytes were asked for)", error_message(err), bytes);
+    *mem = call.mem;
+    return STATUS_OK;
+}
+
+static void create_kernel(DriverCall *call)
+{
+    call->kernel = API(call)->CreateKernel(call->program, call->text, &call->code);
+}
+
+Status device_create_kernel(const Device *device, cl_program program, const char *name, cl_kernel *kernel,
+                            Error *err)
+{
+    DriverCall call = CALL_OF(CreateKernel, .perform = create_kernel, .undo = release_kernel_of,
+                              .program = program, .text = name);
+    TRY(deadline_call(&call, err));
+    *kernel = call.kernel;
+    return require_made(&call, call.kernel != NULL, err);
+}
+
+static void build_here(void *argument)
+{
+    DriverCall *call = argument;
+    call->code = API(call)->BuildProgram(call->program, 1, &call->device->state->id, call->text, NULL, NULL);
+}
+
+/* The caller's thread has the compiler's stack, but an errand's has not. */
+static void build(DriverCall *call)
+{
+    Error ignored = {0};
+    if (!deadline_applies(call->device, CALL_BUILD))
+        build_here(call);
+    else if (os_run_on_new_stack(COMPILER_STACK_BYTES, build_here, call, &ignored) != STATUS_OK)
+        call->code = CL_OUT_OF_HOST_MEMORY;
+    error_clear(&ignored);
+}
+
+Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)
+{
+    if (device->state->quirks.remote && deadline_is_strict(device))
+        device_ping(device); /* which has a much shorter deadline */
+    DriverCall call =
+        CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program, .text = options);
+    Status status = deadline_call(&call, err);
+    *code = call.code;
+    return status;
+}
+
+static cl_event *event_of(DriverCall *call)
+{
+    return call->wants_event ? &call->event : NULL;
+}
+
+static Status enqueue(DriverCall *call, cl_event *event, Error *err)
+{
+    call->wants_event = event != NULL;
+    call->undo = release_event_of;
+    TRY(deadline_call(call, err));
+    if (event)
+        *event = call->event;
+    return STATUS_OK;
+}
+
+static void write_buffer(DriverCall *call)
+{
+    call->code = API(call)->EnqueueWriteBuffer(call->queue, call->mem, CL_FALSE, call->offset, call->bytes,
+                                               call->host, 0, NULL, event_of(call));
+}
+
+Status device_write(const Device *device, BufferPart part, uint8_t *host, cl_event *event, Error *err)
+{
+    return enqueue(&CALL_OF(EnqueueWriteBuffer, .perform = write_buffer, PART(part), .host = host), event,
+                   err);
+}
+
+static void read_buffer(DriverCall *call)
+{
+    call->code = API(call)->EnqueueReadBuffer(call->queue, call->mem, call->waits, call->offset, call->bytes,
+                                              call->host, 0, NULL, event_of(call));
+}
+
+Status device_read(const Device *device, BufferPart part, uint8_t *host, cl_event *event, Error *err)
+{
+    return enqueue(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, PART(part), .host = host), event, err);
+}
+
+static void copy_buffer(DriverCall *call)
+{
+    call->code = API(call)->EnqueueCopyBuffer(call->queue, call->source, call->mem, 0, call->offset,
+                                              call->bytes, 0, NULL, NULL);
+}
+
+Status device_copy(const Device *device, cl_mem source, BufferPart part, Error *err)
+{
+    return enqueue(&CALL_OF(EnqueueCopyBuffer, .perform = copy_buffer, PART(part), .source = source), NULL,
+                   err);
+}
+
+static void run_kernel(DriverCall *call)
+{
+    const Grid *grid = &call->grid;
+    call->code = API(call)->EnqueueNDRangeKernel(call->queue, call->kernel, grid->dimensions, NULL,
+                                                 grid->global, grid->group, 0, NULL, event_of(call));
+}
+
+Status device_run(const Device *device, cl_command_queue queue, cl_kernel kernel, const Grid *grid,
+                  cl_event *event, bool *may_run, Error *err)
+{
+    DriverCall call =
+        CALL_OF(EnqueueNDRangeKernel, .perform = run_kernel, .queue = queue, .kernel = kernel, .grid = *grid);
+    Status status = enqueue(&call, event, err);
+    *may_run = status == STATUS_OK || call.is_abandoned;
+    return status;
+}
+
+static void flush(DriverCall *call)
+{
+    call->code = API(call)->Flush(call->queue);
+}
+
+Status device_submit(const Device *device, cl_command_queue queue, cl_event newest, Error *err)
+{
+    return newest ? deadline_call(&CALL_OF(Flush, .perform = flush, .queue = queue), err)
+                  : device_finish(device, CALL_PLAIN, queue, err);
+}
+
+Status device_poll(const Device *device, cl_event event, bool *ended, Error *err)
+{
+    cl_int state = CL_QUEUED;
+    TRY(CL_CALL(device, err, GetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state,
+                NULL));
+    *ended = state == CL_COMPLETE;
+    return state < 0 ? device_check(device, state, "a queued command", err) : STATUS_OK;
+}
+
+static Status wait_in(DriverCall *call, Error *err)
+{
+    call->waits = true;
+    TRY(deadline_call(call, err));
+    return deadline_confirm(call->device, call->name, err);
+}
+
+static void wait_for_event(DriverCall *call)
+{
+    call->code = API(call)->WaitForEvents(1, &call->event);
+}
+
+Status device_await(const Device *device, CallKind kind, cl_event event, Error *err)
+{
+    if (deadline_applies(device, kind) && !deadline_is_strict(device)) {
+        bool ended = false;
+        for (uint64_t began = os_nanoseconds(); !ended && os_nanoseconds() - began < POLLING_NS;) {
+            TRY(device_poll(device, event, &ended, err));
+            if (!ended)
+                os_yield();
+        }
+        kind = ended ? CALL_PLAIN : kind; /* only a wait makes the command's results visible */
+    }
+    return wait_in(&CALL_OF(WaitForEvents, .perform = wait_for_event, .kind = kind, .event = event), err);
+}
+
+static void finish(DriverCall *call)
+{
+    call->code = API(call)->Finish(call->queue);
+}
+
+Status device_finish(const Device *device, CallKind kind, cl_command_queue queue, Error *err)
+{
+    return wait_in(&CALL_OF(Finish, .perform = finish, .kind = kind, .queue = queue), err);
+}
+
+Status device_read_now(const Device *device, BufferPart part, uint8_t *host, Error *err)
+{
+    return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, PART(part), .host = host), err);
+}
+
+static void map_buffer(DriverCall *call)
+{
+    call->host = API(call)->EnqueueMapBuffer(call->queue, call->mem, CL_TRUE, call->flags, call->offset,
+                                             call->bytes, 0, NULL, NULL, &call->code);
+}
+
+Status device_map(const Device *device, CallKind kind, BufferPart part, cl_map_flags flags, uint8_t **mapped,
+                  Error *err)
+{
+    DriverCall call = CALL_OF(EnqueueMapBuffer, .perform = map_buffer, .undo = release_mapping_of,
+                              .kind = kind, .waits = true, PART(part), .flags = flags);
+    TRY(deadline_call(&call, err));
+    TRY(require_made(&call, call.host != NULL, err));
+    Status status = deadline_confirm(device, call.name, err);
+    if (status == STATUS_OK)
+        *mapped = call.host;
+    else
+        release_mapping(device, part.queue, part.mem, call.host);
+    return status;
+}
+
+static void unmap_buffer(DriverCall *call)
+{
+    call->code = API(call)->EnqueueUnmapMemObject(call->queue, call->mem, call->host, 0, NULL, NULL);
+}
+
+Status device_unmap(const Device *device, BufferPart part, uint8_t *mapped, Error *err)
+{
+    DriverCall call = CALL_OF(EnqueueUnmapMemObject, .perform = unmap_buffer, PART(part), .host = mapped);
+    Status status = deadline_call(&call, err);
+    if (status != STATUS_OK && !call.is_abandoned)
+        release_mapping(device, part.queue, part.mem, mapped);
+    return status;
+}

@@ -1,0 +1,155 @@
+#include "runtime/deadline.h"
+
+#include "runtime/device.h"
+
+enum {
+    NS_PER_MS = 1000 * 1000,
+    TICK_NS = 50 * NS_PER_MS,
+    PING_INTERVAL_NS = 1000 * NS_PER_MS
+};
+
+/* How long one call has taken. Time in which this process was suspended does not count. */
+typedef struct Vigil {
+    const DriverCall *call;
+    uint64_t last_look_ns;
+    uint64_t waited_ns;
+    uint64_t unexcused_ns; /* since the device last had a kernel or a build to wait for */
+    uint64_t last_ping_ns; /* in terms of waited_ns */
+} Vigil;
+
+bool deadline_is_strict(const Device *device)
+{
+    const DeviceState *state = device->state;
+    return (state->patience.limit_ms > 0 || state->quirks.remote) && !state->patience.is_endless &&
+           !state->quirks.simulator;
+}
+
+bool deadline_applies(const Device *device, CallKind kind)
+{
+    if (deadline_is_strict(device))
+        return true;
+    return kind == CALL_BOUNDED && device->type != DEVICE_CPU && !device->state->patience.is_endless;
+}
+
+static cl_int ask_whether_available(const Device *device, cl_bool *available)
+{
+    const DeviceState *state = device->state;
+    return state->api->GetDeviceInfo(state->id, CL_DEVICE_AVAILABLE, sizeof *available, available, NULL);
+}
+
+static Status fail_as_gone(const Device *device, const char *call, Error *err)
+{
+    return fail(err, STATUS_DEVICE, "%s failed on %s: the driver says that the device is no longer available",
+                call, device->name);
+}
+
+Status deadline_confirm(const Device *device, const char *call, Error *err)
+{
+    cl_bool available = CL_TRUE;
+    if (deadline_is_strict(device))
+        TRY(device_check(device, ask_whether_available(device, &available), "clGetDeviceInfo", err));
+    return available ? STATUS_OK : fail_as_gone(device, call, err);
+}
+
+static void look_at_clock(Vigil *vigil)
+{
+    uint64_t now = os_nanoseconds();
+    uint64_t passed = now - vigil->last_look_ns < 4 * TICK_NS ? now - vigil->last_look_ns : 4 * TICK_NS;
+    Backlog *backlog = &vigil->call->device->state->backlog;
+    bool excused = atomic_load(&backlog->builds) > 0 ||
+                   (vigil->call->kind != CALL_PING && atomic_load(&backlog->launches_with_kernels) > 0);
+    vigil->last_look_ns = now;
+    vigil->waited_ns += passed;
+    vigil->unexcused_ns = excused ? 0 : vigil->unexcused_ns + passed;
+}
+
+static bool exceeds(uint64_t nanoseconds, uint32_t limit_ms)
+{
+    return limit_ms > 0 && nanoseconds >= (uint64_t)limit_ms * NS_PER_MS;
+}
+
+static Status fail_as_overdue(const DriverCall *call, uint32_t limit_ms, const char *cause, Error *err)
+{
+    return fail(err, STATUS_DEVICE, "%s did not return on %s within %g s, %s", call->name, call->device->name,
+                limit_ms / 1000.0, cause);
+}
+
+static Status judge_time(const Vigil *vigil, Error *err)
+{
+    const DriverCall *call = vigil->call;
+    const Patience *patience = &call->device->state->patience;
+    if (call->kind == CALL_BUILD) {
+        uint32_t limit_ms = patience->limit_ms > patience->build_ms ? patience->limit_ms : patience->build_ms;
+        return exceeds(vigil->waited_ns, limit_ms)
+                   ? fail_as_overdue(call, limit_ms, "so its compiler seems to hang", err)
+                   : STATUS_OK;
+    }
+    if (exceeds(vigil->waited_ns, patience->limit_ms))
+        return fail_as_overdue(call, patience->limit_ms, "which is all that -Dmerapi.device.timeout allows",
+                               err);
+    if (exceeds(vigil->unexcused_ns, patience->silence_ms))
+        return fail_as_overdue(call, patience->silence_ms,
+                               call->kind == CALL_PING
+                                   ? "so its server seems to be frozen or cut off"
+                                   : "with no kernel to wait for, so it seems to be frozen",
+                               err);
+    return STATUS_OK;
+}
+
+static Status judge(Vigil *vigil, Error *err)
+{
+    const DriverCall *call = vigil->call;
+    const Device *device = call->device;
+    look_at_clock(vigil);
+    cl_bool available = CL_TRUE;
+    if (ask_whether_available(device, &available) == CL_SUCCESS && !available)
+        return fail_as_gone(device, call->name, err);
+    TRY(judge_time(vigil, err));
+    if (device->state->quirks.remote && call->kind != CALL_PING && call->kind != CALL_BUILD &&
+        vigil->waited_ns - vigil->last_ping_ns >= PING_INTERVAL_NS) {
+        device_ping(device);
+        vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;
+        vigil->last_ping_ns = vigil->waited_ns;
+        vigil->last_look_ns = os_nanoseconds();
+    }
+    return quarantine_check(device, err);
+}
+
+/* Without a thread there is no deadline, which is better than no call. */
+static Status make(DriverCall *call, Error *err)
+{
+    Errand *errand = deadline_applies(call->device, call->kind) ? errand_start(call) : NULL;
+    if (!errand) {
+        call->perform(call);
+        return STATUS_OK;
+    }
+    Vigil vigil = {.call = call, .last_look_ns = os_nanoseconds()};
+    while (!errand_await(errand, TICK_NS, call)) {
+        if (judge(&vigil, err) != STATUS_OK) {
+            call->is_abandoned = true;
+            quarantine_begin(call->device, errand, error_message(err));
+            return STATUS_DEVICE;
+        }
+    }
+    return STATUS_OK;
+}
+
+Status deadline_call(DriverCall *call, Error *err)
+{
+    const Device *device = call->device;
+    TRY(quarantine_check(device, err));
+    if (call->kind == CALL_BUILD)
+        atomic_fetch_add(&device->state->backlog.builds, 1);
+    Status status = make(call, err);
+    if (call->kind == CALL_BUILD)
+        atomic_fetch_sub(&device->state->backlog.builds, 1);
+    TRY(status);
+    return device_check(device, call->code, call->name, err);
+}
+
+void deadline_clean_up(DriverCall *call)
+{
+    Error ignored = {0}; /* nothing is left to be done */
+    if (!quarantine_defer(call) && make(call, &ignored) != STATUS_OK)
+        error_clear(&ignored);
+}

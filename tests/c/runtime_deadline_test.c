@@ -1,0 +1,253 @@
+/* Which waits end, and what a quarantine keeps from a device that wakes up later. */
+#define _GNU_SOURCE
+#include "runtime/context.h"
+#include "runtime/device.h"
+#include "support/faulty.h"
+#include "support/runtime_fixture.h"
+
+#include <unistd.h>
+
+/* PoCL's compiler leaks; the driver's counts stand in for the check. */
+int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return 1;
+}
+
+enum {
+    SMALL = 1000,
+    LARGE = 300 * 1000,
+    BRIEF_MS = 100,
+    /* For a call that must not be overdue, however busy the machine is. */
+    AMPLE_MS = 60 * 1000
+};
+
+static Discovery *found;
+static const Device *device;
+static Program *program;
+static FakeHeap heap;
+static HostArray array;
+
+static void open_device(const char *orders, int32_t limit_ms, size_t count)
+{
+    faulty_tell("reset; %s", orders);
+    found = discover(faulty_driver_path());
+    discovery_limit_waits(found, limit_ms);
+    device = found->best;
+    program = increment_program(device);
+    heap = fake_heap();
+    array = counting_array(count, 5);
+    assert_int_equal(increment(program, &heap, &array), WAY_STAGED);
+}
+
+static void await_recovery(void)
+{
+    faulty_tell("resume");
+    device->state->patience.silence_ms = device->state->patience.build_ms = AMPLE_MS;
+    device->state->patience.limit_ms = device->state->patience.limit_ms ? AMPLE_MS : 0;
+    Error err = {0};
+    for (int i = 0; i < AMPLE_MS && quarantine_check(device, &err) != STATUS_OK; i++)
+        usleep(1000);
+    expect_ok(quarantine_check(device, &err), &err);
+    error_clear(&err);
+}
+
+static int tear_down(void **state)
+{
+    (void)state;
+    await_recovery();
+    free_array(&array);
+    program_release(program);
+    discovery_free(found);
+    return faulty_count("live") != 0 || faulty_count("misuses") != 0;
+}
+
+static void expect_launch_to_fail(const char *words)
+{
+    Error err = {0};
+    LaunchResult result;
+    expect_failure(launch_increment(program, &heap, array_arg(&array), NULL, &result, &err), STATUS_DEVICE,
+                   &err, words);
+    assert_false(result.host_changed);
+    assert_int_equal(heap.pins, 0);
+}
+
+/* What was abandoned runs now, and must not reach the array. */
+static void expect_recovery(void)
+{
+    await_recovery();
+    expect_counting(&array, 6);
+    increment(program, &heap, &array);
+    expect_counting(&array, 7);
+}
+
+static void *resume_later(void *milliseconds)
+{
+    while (faulty_count("faults") == 0)
+        usleep(1000);
+    usleep(1000 * *(unsigned *)milliseconds);
+    faulty_tell("resume");
+    return NULL;
+}
+
+static void expect_to_outlast(const char *orders, unsigned milliseconds)
+{
+    pthread_t thread;
+    faulty_tell("%s", orders);
+    assert_int_equal(pthread_create(&thread, NULL, resume_later, &milliseconds), 0);
+    increment(program, &heap, &array);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    expect_counting(&array, 7);
+}
+
+static void a_limit_ends_the_wait_for_a_kernel_and_the_device_rests_until_it_is_done(void **state)
+{
+    (void)state;
+    open_device("", AMPLE_MS, SMALL);
+    device->state->patience.limit_ms = 3 * BRIEF_MS;
+    faulty_tell("stall clEnqueueNDRangeKernel 1");
+    int64_t objects = faulty_count("live");
+    expect_launch_to_fail(
+        "clEnqueueReadBuffer did not return on Faulty GPU 0 within 0.3 s, which is all that");
+    int64_t kernels = faulty_count("clEnqueueNDRangeKernel");
+    expect_launch_to_fail("not used until it answers again: clEnqueueReadBuffer did not return");
+    assert_int_equal(faulty_count("clEnqueueNDRangeKernel"), kernels);
+    assert_int_equal(faulty_count("live"), objects);
+    expect_recovery();
+}
+
+static void with_a_limit_no_array_is_lent(void **state)
+{
+    (void)state;
+    open_device("platforms cpu", AMPLE_MS, LARGE);
+    for (TransferWay way = WAY_IN_PLACE; way <= WAY_SHARED; way++) {
+        heap = fake_heap_forcing(way);
+        assert_int_equal(increment(program, &heap, &array), WAY_STAGED);
+    }
+}
+
+static void by_default_a_staged_transfer_has_a_deadline(void **state)
+{
+    (void)state;
+    open_device("", 0, LARGE);
+    device->state->patience.silence_ms = BRIEF_MS;
+    faulty_tell("stall clEnqueueWriteBuffer 1");
+    expect_launch_to_fail(
+        "clWaitForEvents did not return on Faulty GPU 0 within 0.1 s, with no kernel to wait");
+    expect_recovery();
+}
+
+static void by_default_a_transfer_waits_for_another_launchs_kernel(void **state)
+{
+    (void)state;
+    open_device("", 0, LARGE);
+    device->state->patience.silence_ms = BRIEF_MS;
+    Error err = {0};
+    Lane *other = NULL;
+    expect_ok(lane_take(device, &other, &err), &err);
+    lane_note_kernels(other, true);
+    expect_to_outlast("stall clEnqueueWriteBuffer 1", 3 * BRIEF_MS);
+    lane_return(other, false);
+}
+
+static void by_default_a_small_launch_makes_no_call_for_a_deadline(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    int64_t calls = faulty_count("any");
+    increment(program, &heap, &array);
+    assert_int_equal(faulty_count("any") - calls,
+                     4); /* the array up, the kernel, the array and the fault down */
+}
+
+static void a_long_kernel_goes_on_while_its_server_answers(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 5 * BRIEF_MS;
+    int64_t queues = faulty_count("clCreateCommandQueue");
+    expect_to_outlast("stall clEnqueueNDRangeKernel 1", 1500);
+    assert_true(faulty_count("clCreateCommandQueue") > queues);
+}
+
+static void a_frozen_server_is_noticed_during_a_kernel(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 3 * BRIEF_MS;
+    faulty_tell("stall clEnqueueNDRangeKernel 1; hang clCreateCommandQueue 1+");
+    expect_launch_to_fail("on Faulty GPU 0 within 0.3 s, so its server seems to be frozen");
+    expect_recovery();
+}
+
+static void a_frozen_server_is_noticed_as_a_kernel_is_queued(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 3 * BRIEF_MS;
+    faulty_tell("hang clEnqueueNDRangeKernel 1; hang clCreateCommandQueue 1+");
+    expect_launch_to_fail("so its server seems to be frozen");
+    expect_recovery();
+}
+
+static void a_dead_server_is_noticed_whether_the_wait_lies_or_blocks(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    static const char words[] =
+        "clEnqueueReadBuffer failed on Faulty GPU 0: the driver says that the device is no";
+    faulty_tell("vanish clEnqueueNDRangeKernel 1");
+    expect_launch_to_fail(words);
+    faulty_tell("resume; vanish clEnqueueNDRangeKernel 1; hang clEnqueueReadBuffer 1");
+    expect_launch_to_fail(words);
+    expect_recovery();
+}
+
+static void a_build_that_hangs_is_left_behind(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.build_ms = BRIEF_MS;
+    faulty_tell("hang clBuildProgram 1");
+    Error err = {0};
+    Program *other = NULL;
+    expect_failure(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), STATUS_DEVICE, &err,
+                   "clBuildProgram did not return on Faulty GPU 0");
+    expect_recovery();
+}
+
+static void what_a_call_makes_too_late_is_released(void **state)
+{
+    (void)state;
+    static const char *const functions[] = {"clCreateCommandQueue", "clCreateBuffer", "clEnqueueMapBuffer",
+                                            "clEnqueueWriteBuffer", "clFlush"};
+    open_device("", AMPLE_MS, LARGE);
+    for (size_t i = 0; i < COUNT_OF(functions); i++) {
+        lane_pool_empty(device);
+        device->state->patience.limit_ms = 2 * BRIEF_MS;
+        faulty_tell("hang %s 1", functions[i]);
+        expect_launch_to_fail("did not return");
+        await_recovery();
+    }
+    expect_recovery();
+}
+
+#define TEST(name) cmocka_unit_test_teardown(name, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(a_limit_ends_the_wait_for_a_kernel_and_the_device_rests_until_it_is_done),
+        TEST(with_a_limit_no_array_is_lent),
+        TEST(by_default_a_staged_transfer_has_a_deadline),
+        TEST(by_default_a_transfer_waits_for_another_launchs_kernel),
+        TEST(by_default_a_small_launch_makes_no_call_for_a_deadline),
+        TEST(a_long_kernel_goes_on_while_its_server_answers),
+        TEST(a_frozen_server_is_noticed_during_a_kernel),
+        TEST(a_frozen_server_is_noticed_as_a_kernel_is_queued),
+        TEST(a_dead_server_is_noticed_whether_the_wait_lies_or_blocks),
+        TEST(a_build_that_hangs_is_left_behind),
+        TEST(what_a_call_makes_too_late_is_released),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
