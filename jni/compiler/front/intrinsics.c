@@ -383,13 +383,18 @@ static const Intrinsic jdk_atomic_rows[] = {
     {"*", "put*", "*", jdk_atomic, ATOMIC_EXCHANGE},
 };
 
-/* Refused where the user calls them, rather than somewhere deep in the JDK. */
+/* Refused where the user calls them, rather than somewhere deep in the JDK or in Merapi. */
 static const Intrinsic refused_rows[] = {
     {STRING "*", "*", "*", refused, REFUSE_STRING},
     {"java/lang/*", "parse*", "*", refused, REFUSE_STRING},
     {"java/lang/System", "*", "*", refused, REFUSE_SYSTEM},
     {"java/lang/Runtime", "*", "*", refused, REFUSE_SYSTEM},
     {"java/lang/Thread*", "*", "*", refused, REFUSE_SYSTEM},
+    {"io/merapi/Parallel io/merapi/ParallelRunner io/merapi/Resident", "*", "*", refused, REFUSE_SYSTEM},
+    {"*", "execute*", "(I)Lio/merapi/Execution; (Lio/merapi/Range;* (Lio/merapi/Device;*", refused,
+     REFUSE_SYSTEM},
+    {"io/merapi/Range", "of", "*", refused, REFUSE_SYSTEM},
+    {"io/merapi/Device", "best all firstGPU firstCPU keep allocatePinned", "*", refused, REFUSE_SYSTEM},
     {"java/io/*", "*", "*", refused, REFUSE_SYSTEM},
     {BUFFERS, "*", "*", refused, REFUSE_BUFFER},
     {"java/nio/*", "*", "*", refused, REFUSE_SYSTEM},

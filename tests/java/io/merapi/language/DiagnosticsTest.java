@@ -184,6 +184,16 @@ class DiagnosticsTest {
         assertEquals(codes.size(), diagnosticsIn(reason).size(), reason);
     }
 
+    @Test
+    void aLaunchInAKernelIsOneObstacleWithoutMerapisInsides() {
+        String reason = refusalOf(new Sketch("""
+                if (i > 9) execute(1);
+                return io.merapi.Parallel.on(io.merapi.Device.threadPool()).sumInt(i + 2, k -> k);""", ""));
+        assertReported("M205", BODY_LINE + 1, reason);
+        assertEquals(2, diagnosticsIn(reason).size(), reason);
+        assertFalse(reason.contains("io.merapi.internal"), reason);
+    }
+
     private static Set<String> codesIn(String text) {
         return CODE.matcher(text).results().map(MatchResult::group).collect(Collectors.toCollection(TreeSet::new));
     }
