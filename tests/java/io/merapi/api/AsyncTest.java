@@ -118,6 +118,24 @@ class AsyncTest {
     }
 
     @Test
+    void anInterruptEndsTheWaitForEarlierLaunches() {
+        Append kernel = new Append(2, 0);
+        Pause pause = new Pause();
+        CompletableFuture<Execution> earlier = kernel.executeAsync(DEVICE, ONE, pause);
+        pause.reached.join();
+        Thread caller = Thread.currentThread();
+        CompletableFuture.delayedExecutor(50, MILLISECONDS).execute(caller::interrupt);
+        try {
+            assertThrows(CancellationException.class, () -> kernel.execute(2));
+            assertTrue(Thread.interrupted());
+        } finally {
+            pause.over.complete(null);
+        }
+        earlier.join();
+        assertArrayEquals(new long[] {2, 0}, kernel.digits);
+    }
+
+    @Test
     void aDependentStageMayLaunchTheKernelAgainAndWait() {
         Append kernel = new Append(2, 0);
         Pause pause = new Pause();

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -63,8 +64,25 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
             }
             last = queue.getLast();
         }
-        last.ended.join();
+        last.awaitEndOrInterrupt();
         last.awaitResult();
+    }
+
+    /** An interrupt counts as it does for a running launch. */
+    private void awaitEndOrInterrupt() {
+        boolean interrupted = Thread.interrupted();
+        try {
+            ended.get(interrupted ? Control.GRACE_NANOS : Long.MAX_VALUE, TimeUnit.NANOSECONDS);
+        } catch (InterruptedException | TimeoutException e) {
+            interrupted = true;
+            throw new CancellationException("the launch never began, since its thread was interrupted");
+        } catch (ExecutionException e) {
+            throw new AssertionError("the end itself cannot fail", e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 
     private void run(AsyncLaunch previous) {

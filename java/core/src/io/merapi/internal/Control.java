@@ -10,9 +10,9 @@ import java.util.function.DoubleConsumer;
 
 /** Ends a launch early when it is cancelled or its thread is interrupted, and reports its progress. */
 public final class Control implements Watcher, SliceWatcher {
-    private static final double PROGRESS_STEP = 0.01;
     /** A thread that is cleaning up after an interrupt can still run brief launches. */
-    private static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    static final long GRACE_NANOS = TimeUnit.SECONDS.toNanos(1);
+    private static final double PROGRESS_STEP = 0.01;
 
     private final Thread thread = Thread.currentThread();
     private final boolean interruptedBefore = thread.isInterrupted();
