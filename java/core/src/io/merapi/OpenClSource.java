@@ -1,6 +1,7 @@
 package io.merapi;
 
 import io.merapi.internal.source.CheckedKernel;
+import io.merapi.internal.source.Includes;
 import io.merapi.internal.source.SourceText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,12 +40,13 @@ public final class OpenClSource {
     }
 
     /**
-     * Reads a file.
+     * Reads a file. Its {@code #include "name"} looks first in its own folder, and each build reads headers anew.
      *
      * @throws IOException if it cannot be read
      */
     public static OpenClSource ofFile(Path file) throws IOException {
-        return new OpenClSource(SourceText.decode(String.valueOf(file.getFileName()), Files.readAllBytes(file)), "");
+        SourceText text = SourceText.decode(String.valueOf(file.getFileName()), Files.readAllBytes(file));
+        return new OpenClSource(Includes.beside(file, text), "");
     }
 
     /**

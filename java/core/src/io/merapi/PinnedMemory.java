@@ -46,7 +46,7 @@ public final class PinnedMemory implements AutoCloseable {
      * on such a device ends first. Closing again does nothing, and memory that is never closed is freed by a later
      * allocation once its last buffer is unreachable.
      *
-     * @throws IllegalStateException if a {@link Resident} keeps a part of it
+     * @throws IllegalStateException if a {@link Resident} keeps a part of it on an OpenCL device
      */
     @Override
     public void close() {

@@ -164,6 +164,23 @@ class OpenClKernelTest {
     }
 
     @Test
+    void aHeaderIsFoundBesideItsFileAndReadAtEachBuild(@TempDir Path root) throws IOException {
+        Path folder = Files.createDirectory(root.resolve("my $ kernels"));
+        OpenClSource main = OpenClSource.ofFile(writeWithHeader(folder, "\uFEFF#define VALUE 1\r\n"));
+        OpenClKernel first = build(main, "set");
+        writeWithHeader(folder, "#define VALUE 2");
+        build(main, "set").execute(Range.of(1), target, 1);
+        first.execute(Range.of(1), target, 0);
+        assertArrayEquals(new int[] {1, 2, 7}, target);
+    }
+
+    private static Path writeWithHeader(Path folder, String header) throws IOException {
+        Files.writeString(folder.resolve("value.h"), header);
+        return Files.writeString(folder.resolve("main.cl"),
+                "#include \"value.h\"\r\nkernel void set(global int *to, int at) { to[at] = VALUE; }");
+    }
+
+    @Test
     void aBuildFailureShowsTheUsersLine() {
         assumeTrue(onOpenCl() && !onSimulator(), "Oclgrind counts a failing call as a finding");
         assertRefused(() -> build(SOURCE.withOptions(""), "add"), "kernels.cl:9:", "FACTOR", "+= SCALED(source");

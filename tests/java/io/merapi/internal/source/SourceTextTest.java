@@ -16,6 +16,11 @@ class SourceTextTest {
     }
 
     @Test
+    void theMarksOfJoinedFilesAreDropped() {
+        assertEquals("one\ntwo", new SourceText("all.cl", "\uFEFFone\r\n" + "\uFEFFtwo").text());
+    }
+
+    @Test
     void otherFilesAndLinesThatAreShownAlreadyAreLeftAlone() {
         String log = "/include/input.cl:1:1: error\nmy$.cl:2:3: error\n  second\nmy$.cl:9:1: error";
         assertEquals(log, source.annotate(log));

@@ -37,10 +37,11 @@ public final class CheckedKernel {
         }
         this.device = device;
         this.name = name;
-        kernel = new SourceKernel(device, source.text() + "\n", name, options);
+        String text = source.text() + Includes.freshEnding(source, options);
+        kernel = new SourceKernel(device, text, name, options);
         KernelFacts facts = build(source, options);
         requiredGroup = facts.requiredGroup();
-        List<ElementType> types = TypeProbe.typesOf(device, source, options, facts.parameters());
+        List<ElementType> types = TypeProbe.typesOf(device, text, options, facts.parameters());
         slots = IntStream.range(0, types.size())
                 .mapToObj(i -> new Slot(name, i + 1, facts.parameters().get(i), types.get(i))).toList();
     }

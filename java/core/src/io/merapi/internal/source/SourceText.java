@@ -12,9 +12,9 @@ public record SourceText(String name, String text) {
     private static final Pattern DRIVERS_NAME = Pattern.compile("(?<=^|[\\s=])(<(kernel|source|stdin|program source)>"
             + "|input\\.cl|[^\\s=]*[/\\\\](tempfile[^\\s/]*\\.cl|OCL\\w+\\.cl|CompileSource))(?=:\\d)");
 
-    /** Cleans the text. A compiler would stop at a NUL in silence. */
+    /** Cleans the text, in which joined files leave marks anywhere. A compiler would stop at a NUL in silence. */
     public SourceText {
-        text = (text.startsWith(MARK) ? text.substring(1) : text).replaceAll("\r\n?", "\n");
+        text = text.replace(MARK, "").replaceAll("\r\n?", "\n");
         if (text.indexOf(0) >= 0) {
             throw new IllegalArgumentException(name + " contains NUL characters; save it as text in UTF-8");
         }

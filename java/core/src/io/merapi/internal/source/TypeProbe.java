@@ -19,7 +19,7 @@ final class TypeProbe {
     }
 
     /** Returns the type of each parameter, or of what it points to. */
-    static List<ElementType> typesOf(Device device, SourceText source, String options, List<Parameter> parameters) {
+    static List<ElementType> typesOf(Device device, String source, String options, List<Parameter> parameters) {
         List<String> defined = parameters.stream().map(Parameter::baseType)
                 .filter(name -> ElementType.builtIn(name).isEmpty()).distinct().toList();
         long[] answers = defined.isEmpty() ? new long[0] : ask(device, source, options, defined);
@@ -32,8 +32,8 @@ final class TypeProbe {
     }
 
     /** Returns a size and a class for each type. Where the compiler cannot tell, they are zero. */
-    private static long[] ask(Device device, SourceText source, String options, List<String> types) {
-        StringBuilder probe = new StringBuilder(source.text());
+    private static long[] ask(Device device, String source, String options, List<String> types) {
+        StringBuilder probe = new StringBuilder(source);
         probe.append("\n\n__kernel void merapi_probe(__global long *merapi_answer) {\n");
         for (String type : types) {
             probe.append("*merapi_answer++ = sizeof(%1$s); *merapi_answer++ = __builtin_classify_type(*(%1$s *) 0);\n"
