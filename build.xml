@@ -11,19 +11,61 @@
     <condition property="native.arch" value="x86_64" else="${os.arch}">
         <os arch="amd64"/>
     </condition>
-    <property name="native.library" location="native-libs/linux-${native.arch}/libmerapi.so"/>
+    <condition property="native.os" value="macos" else="linux">
+        <os family="mac"/>
+    </condition>
 
-    <property name="c.includes" value="-Ijni '-I${java.home}/include' '-I${java.home}/include/linux'"/>
-    <property name="c.flags"
-              value="-std=c11 -pthread -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror ${c.includes}"/>
+    <!-- For each system: the folders of C that are not for it, and its library's name and flags for linking. -->
+    <property name="linux.excludes" value="**/macos/**,**/windows/**"/>
+    <property name="linux.library" value="libmerapi.so"/>
+    <property name="linux.shared" value="-shared -Wl,-z,nodelete,-z,relro,-z,noexecstack"/>
+    <property name="macos.excludes" value="**/linux/**,**/windows/**"/>
+    <property name="macos.library" value="libmerapi.dylib"/>
+    <!-- macOS never unloads a library that has thread-local variables, as this one does. -->
+    <property name="macos.shared" value="-dynamiclib"/>
+    <property name="windows.excludes" value="**/linux/**,**/macos/**,**/posix/**"/>
+    <property name="windows.library" value="merapi.dll"/>
+    <property name="windows.shared" value="-shared"/>
+
+    <macrodef name="host-is">
+        <attribute name="system"/>
+        <sequential>
+            <property name="c.excludes" value="${@{system}.excludes}"/>
+            <property name="c.shared" value="${@{system}.shared}"/>
+            <property name="native.library" location="native-libs/@{system}-${native.arch}/${@{system}.library}"/>
+        </sequential>
+    </macrodef>
+    <host-is system="${native.os}"/>
+
+    <condition property="opencl.headers" value="/opt/homebrew/opt/opencl-headers/include">
+        <available file="/opt/homebrew/opt/opencl-headers/include"/>
+    </condition>
+    <condition property="opencl.headers" value="/usr/local/opt/opencl-headers/include" else="/usr/include">
+        <available file="/usr/local/opt/opencl-headers/include"/>
+    </condition>
+    <condition property="opencl.includes" value="" else="-isystem '${opencl.headers}'">
+        <equals arg1="${opencl.headers}" arg2="/usr/include"/>
+    </condition>
+    <condition property="jdk.includes" value="${java.home}/include/darwin" else="${java.home}/include/linux">
+        <os family="mac"/>
+    </condition>
+    <!-- Clang would fuse a product and a sum, where the compiler folds constants as Java does. -->
+    <condition property="c.exact" value="-ffp-contract=off" else="">
+        <os family="mac"/>
+    </condition>
+    <property name="c.includes" value="-Ijni '-I${java.home}/include' '-I${jdk.includes}' ${opencl.includes}"/>
+    <property name="c.warnings" value="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"/>
+    <property name="c.flags" value="-std=c11 -pthread ${c.warnings} ${c.includes} ${c.exact}"/>
     <property name="c.release" value="${c.flags} -O2 -fPIC -fvisibility=hidden -fstack-protector-strong"/>
     <property name="c.sanitized"
               value="${c.flags} -Itests/c -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"/>
     <property name="c.libraries" value="-ldl -lm"/>
 
-    <fileset id="c.base" dir="jni/base" includes="**/*.c"/>
+    <fileset id="c.base" dir="jni/base" includes="**/*.c" excludes="${c.excludes}"/>
     <fileset id="c.compiler" dir="jni/compiler" includes="**/*.c"/>
-    <fileset id="c.runtime" dir="jni/runtime" includes="**/*.c" erroronmissingdir="false"/>
+    <fileset id="c.runtime" dir="jni/runtime" includes="**/*.c" excludes="${c.excludes}"/>
+
+    <fileset id="native.libraries" dir="native-libs" includes="*/*"/>
 
     <fileset id="junit.jars" dir="${junit.dir}">
         <include name="junit-jupiter-api.jar"/>
@@ -88,10 +130,10 @@
         <taskdef name="c" classname="io.merapi.build.CBuild" classpath="${build}/ant"/>
     </target>
 
-    <target name="native" depends="-tasks" description="Builds the native library">
+    <target name="native" depends="-tasks" unless="released" description="Builds the native library">
         <c compiler="${cc}" flags="${c.release}" objects="${build}/c/release" output="${native.library}"
-           link="-shared -Wl,-z,nodelete,-z,relro,-z,noexecstack ${c.libraries}">
-            <fileset dir="jni" includes="**/*.c" excludes="tools/**"/>
+           link="${c.shared} ${c.libraries}">
+            <fileset dir="jni" includes="**/*.c" excludes="tools/**,${c.excludes}"/>
         </c>
     </target>
 
@@ -101,7 +143,7 @@
            link="${c.libraries}" if:set="has.cltest">
             <fileset refid="c.base"/>
             <fileset refid="c.runtime"/>
-            <fileset dir="jni/tools/cltest" includes="**/*.c"/>
+            <fileset dir="jni/tools/cltest" includes="**/*.c" excludes="${c.excludes}"/>
         </c>
     </target>
 
@@ -125,7 +167,10 @@
         <jar destfile="${dist}/merapi.jar">
             <fileset dir="${build}/classes/core"/>
             <fileset dir="${build}/classes/samples" includes="io/merapi/samples/info/**"/>
-            <zipfileset dir="native-libs" includes="*/*" prefix="io/merapi/native"/>
+            <mappedresources>
+                <resources refid="native.libraries"/>
+                <globmapper from="*" to="io/merapi/native/*"/>
+            </mappedresources>
             <metainf file="LICENSE"/>
             <manifest>
                 <attribute name="Main-Class" value="io.merapi.samples.info.Info"/>

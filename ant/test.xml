@@ -96,10 +96,6 @@
         <run-tests modes="c"/>
     </target>
 
-    <target name="windows" description="Compiles the C for Windows with MinGW, and tests it if Wine is installed">
-        <exec executable="${basedir}/tests/windows/check" failonerror="true"/>
-    </target>
-
     <target name="test-extended" depends="-java-tests"
             description="Runs the tests that need ecj, kotlinc, a newer JDK or rusticl">
         <run-tests modes="extended"/>

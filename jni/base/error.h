@@ -2,7 +2,10 @@
 #ifndef MERAPI_BASE_ERROR_H
 #define MERAPI_BASE_ERROR_H
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where printf would mean Microsoft's dialect */
+#define PRINTF_LIKE(format_index) __attribute__((format(gnu_printf, format_index, (format_index) + 1)))
+#define MUST_CHECK __attribute__((warn_unused_result))
+#elif defined(__GNUC__)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 #define MUST_CHECK __attribute__((warn_unused_result))
 #else

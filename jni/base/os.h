@@ -1,35 +1,29 @@
-/* The one layer over the operating system: threads, locks, clocks, libraries, files and signals. */
+/* The one layer over the operating system: threads, locks, clocks, libraries, files and signals. Folders
+ * named after a system implement it; posix is for both linux and macos. Strings are UTF-8 on Windows. */
 #ifndef MERAPI_BASE_OS_H
 #define MERAPI_BASE_OS_H
 
 #include "base/error.h"
 #include "base/text.h"
 
-#include <pthread.h>
+#ifdef _WIN32
+#include "base/windows/os_types.h"
+#else
+#include "base/posix/os_types.h"
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* Not recursive. Starts as OS_MUTEX_INIT, static or not, and needs no release. */
-typedef struct OsMutex {
-    pthread_mutex_t handle;
-} OsMutex;
-#define OS_MUTEX_INIT \
-    { \
-        PTHREAD_MUTEX_INITIALIZER \
-    }
+typedef struct OsMutex OsMutex;
 
 void os_lock(OsMutex *mutex);
 void os_unlock(OsMutex *mutex);
 
 /* Starts as OS_CONDITION_INIT and needs no release. A wait may end early, so wait in a loop. */
-typedef struct OsCondition {
-    pthread_cond_t handle;
-} OsCondition;
-#define OS_CONDITION_INIT \
-    { \
-        PTHREAD_COND_INITIALIZER \
-    }
+typedef struct OsCondition OsCondition;
 
 void os_wait(OsCondition *condition, OsMutex *mutex);
 void os_wait_at_most(OsCondition *condition, OsMutex *mutex, uint64_t nanoseconds);
@@ -75,7 +69,8 @@ MUST_CHECK Status os_library_open(const char *name, OsLibrary **library, Error *
 /* NULL if the library has no such function. */
 OsFunction os_library_function(OsLibrary *library, const char *name);
 
-/* Finds a function in each loaded library whose file name starts with prefix. Returns how many it found. */
+/* Finds a function in each loaded library whose file name starts with prefix. Returns how many it found.
+ * It serves to keep libraries from taking signals, so on Windows, which has none, it finds nothing. */
 size_t os_loaded_functions(const char *prefix, const char *name, OsFunction *found, size_t capacity);
 
 /* Appends the file's bytes to contents. STATUS_NOT_FOUND if there is no such file. */

@@ -3,13 +3,14 @@
 #ifndef MERAPI_BASE_OS_FOLDER_H
 #define MERAPI_BASE_OS_FOLDER_H
 
-#include "base/text.h"
+#include "base/os.h"
 
 #include <stdint.h>
 
-typedef struct OsFolder {
-    int descriptor;
-} OsFolder;
+typedef struct OsFolder OsFolder;
+
+/* Appends the folder in which this user's programs keep their caches. False if the environment names none. */
+bool os_user_cache_folder(Text *path);
 
 /* Creates it and its parents, for this user alone, if they are missing. Fails if it belongs to another user
  * or others may write to it. The caller closes it. */

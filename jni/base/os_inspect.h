@@ -27,7 +27,7 @@ const char *os_group_name(uint32_t group, Arena *arena);
 /* The real path of the file that was opened. */
 const char *os_library_path(OsLibrary *library, Arena *arena);
 
-/* False for a library of another word size or processor, which the dynamic linker passes over. */
+/* False for a library of another word size or processor, which Linux's dynamic linker passes over. */
 bool os_library_fits(const char *path);
 
 /* Unlike os_variable, tells an empty value from none. */

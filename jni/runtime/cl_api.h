@@ -5,7 +5,14 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include "base/os.h"
 
+#include <CL/cl.h>
+#include <CL/cl_ext.h>
+
+/* On Windows this header would bring in Direct3D and windows.h, for entries that Merapi never calls. */
+#pragma push_macro("_WIN32")
+#undef _WIN32
 #include <CL/cl_icd.h>
+#pragma pop_macro("_WIN32")
 
 #define CL_FUNCTIONS(X) \
     X(GetPlatformInfo) \

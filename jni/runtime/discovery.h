@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LOADER_NAME "libOpenCL.so.1"
+#define LOADER_NAME "libOpenCL.so.1" /* on Linux */
 
 enum {
     MAX_PLATFORMS = 32,

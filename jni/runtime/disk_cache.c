@@ -37,20 +37,16 @@ static bool set_path(const char *start, const char *rest)
     return folder_path[0] != '\0';
 }
 
-static bool set_path_under(const char *variable, const char *rest)
-{
-    const char *start = os_variable(variable);
-    return start && start[0] == '/' && set_path(start, rest);
-}
-
 Status disk_cache_choose(const char *setting, Error *err)
 {
     folder_path[0] = '\0';
     if (strcmp(setting, "off") == 0)
         return STATUS_OK;
     if (!*setting) {
-        if (!set_path_under("XDG_CACHE_HOME", "/merapi"))
-            set_path_under("HOME", "/.cache/merapi");
+        Text caches = {0};
+        if (os_user_cache_folder(&caches))
+            set_path(text_string(&caches), "/merapi");
+        text_free(&caches);
         return STATUS_OK;
     }
     if (!set_path(setting, ""))

@@ -1,15 +1,9 @@
 #include "runtime/driver_list.h"
 
 #include "base/os_inspect.h"
-#include "base/os_registry.h"
+#include "runtime/system_drivers.h"
 
 #include <string.h>
-
-#ifdef _WIN32
-#define LIST_SEPARATOR ";"
-#else
-#define LIST_SEPARATOR ":"
-#endif
 
 #define BLANKS " \t\r\n"
 
@@ -17,21 +11,14 @@ enum {
     MAX_ICD_BYTES = 64 * 1024
 };
 
-typedef struct Lister {
-    OsRegistryVisitor visitor;
-    DriverList *list;
-    Words *words;
-    const char *hidden_by; /* for what is added now */
-} Lister;
-
-static void add(const Lister *lister, DriverEntry entry)
+void lister_add(const Lister *lister, DriverEntry entry)
 {
     entry.hidden_by = lister->hidden_by;
     if (lister->list->count < MAX_DRIVERS)
         lister->list->entries[lister->list->count++] = entry;
 }
 
-static const char *problem_in(const Lister *lister, Error *err)
+const char *lister_problem(const Lister *lister, Error *err)
 {
     lister->words->failed |= err->status == STATUS_NO_MEMORY;
     const char *problem = words_printf(lister->words, "%s", error_message(err));
@@ -69,21 +56,22 @@ static void add_icd_file(const Lister *lister, const char *path)
     if (facts.exists && (!facts.is_plain || facts.bytes > MAX_ICD_BYTES))
         entry.problem = words_printf(lister->words, "%s is not a small text file", path);
     else if (os_read_file(path, &contents, &err) != STATUS_OK)
-        entry.problem = problem_in(lister, &err);
+        entry.problem = lister_problem(lister, &err);
     else
         parse_icd_file(lister, &contents, &entry);
     text_free(&contents);
-    add(lister, entry);
+    lister_add(lister, entry);
 }
 
-static void add_icd_folder(const Lister *lister, const char *folder)
+void lister_add_icd_folder(const Lister *lister, const char *folder)
 {
     Text paths = {0};
     Error err = {0};
     Status status = os_list_folder(folder, ".icd", &paths, &err);
     if (status != STATUS_OK && status != STATUS_NOT_FOUND)
-        add(lister,
-            (DriverEntry){.source = SOURCE_ICD_FILE, .origin = folder, .problem = problem_in(lister, &err)});
+        lister_add(lister, (DriverEntry){.source = SOURCE_ICD_FILE,
+                                         .origin = folder,
+                                         .problem = lister_problem(lister, &err)});
     const char *rest = status == STATUS_OK ? text_string(&paths) : NULL;
     for (const char *path; (path = words_next(lister->words, &rest, "\n"));)
         add_icd_file(lister, path);
@@ -98,61 +86,13 @@ static void add_restricted_drivers(const Lister *lister, const char *restriction
     const char *extension = strrchr(restriction, '.');
     const char *copy = words_printf(lister->words, "%s", restriction);
     if (os_file_facts(copy).is_folder)
-        add_icd_folder(lister, copy);
+        lister_add_icd_folder(lister, copy);
     else if (extension && strcmp(extension, ".icd") == 0)
         add_icd_file(lister, copy);
     else
-        add(lister, (DriverEntry){.source = SOURCE_VARIABLE, .origin = "OCL_ICD_VENDORS", .library = copy});
+        lister_add(lister,
+                   (DriverEntry){.source = SOURCE_VARIABLE, .origin = "OCL_ICD_VENDORS", .library = copy});
 }
-
-#ifdef _WIN32
-
-static void add_registered(OsRegistryVisitor *visitor, const char *library, const char *key, bool enabled)
-{
-    const Lister *lister = (const Lister *)visitor;
-    DriverEntry entry = {.source = SOURCE_REGISTRY, .origin = words_printf(lister->words, "%s", key)};
-    if (enabled)
-        entry.library = words_printf(lister->words, "%s", library);
-    else
-        entry.problem = words_printf(lister->words, "%s is turned off in %s", library, key);
-    add(lister, entry);
-}
-
-static void add_system_drivers(Lister *lister, const char *root)
-{
-    (void)root;
-    Error err = {0};
-    lister->visitor.visit = add_registered;
-    if (os_registry_list_drivers(&lister->visitor, &err) != STATUS_OK)
-        add(lister,
-            (DriverEntry){.source = SOURCE_REGISTRY, .origin = "HKLM", .problem = problem_in(lister, &err)});
-}
-
-#else
-
-/* Containers often have a driver without the .icd file that would tell the loader of it. */
-static const char *const usual_drivers[] = {
-    "libnvidia-opencl.so.1", "/usr/local/nvidia/lib64/libnvidia-opencl.so.1",
-    "libamdocl64.so",        "/opt/rocm/lib/libamdocl64.so",
-    "libigdrcl.so",          "/usr/lib/x86_64-linux-gnu/intel-opencl/libigdrcl.so",
-    "libpocl.so.2",
-};
-
-static void add_system_drivers(Lister *lister, const char *root)
-{
-    const char *hidden_by = lister->hidden_by;
-    const char *replacement = os_variable("OPENCL_VENDOR_PATH");
-    if (replacement) {
-        add_icd_folder(lister, words_printf(lister->words, "%s", replacement));
-        lister->hidden_by = hidden_by ? hidden_by : "OPENCL_VENDOR_PATH";
-    }
-    add_icd_folder(lister, words_printf(lister->words, "%s" VENDORS_FOLDER, root));
-    lister->hidden_by = hidden_by;
-    for (size_t i = 0; i < COUNT_OF(usual_drivers); i++)
-        add(lister, (DriverEntry){.source = SOURCE_USUAL, .library = usual_drivers[i]});
-}
-
-#endif
 
 void driver_list_make(DriverList *list, const char *root, Words *words)
 {
@@ -164,8 +104,9 @@ void driver_list_make(DriverList *list, const char *root, Words *words)
         lister.hidden_by = "OCL_ICD_VENDORS";
     }
     const char *named = os_variable("OCL_ICD_FILENAMES");
-    for (const char *library; (library = words_next(words, &named, LIST_SEPARATOR));)
-        add(&lister,
+    for (const char *library; (library = words_next(words, &named, OS_LIST_SEPARATOR));)
+        lister_add(
+            &lister,
             (DriverEntry){.source = SOURCE_VARIABLE, .origin = "OCL_ICD_FILENAMES", .library = library});
-    add_system_drivers(&lister, root);
+    system_drivers_add(&lister, root);
 }

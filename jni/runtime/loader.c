@@ -3,12 +3,11 @@
 #include "base/os_inspect.h"
 #include "runtime/driver_list.h"
 #include "runtime/signal_guard.h"
+#include "runtime/system_drivers.h"
 #include "runtime/trace/call_log.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char *const loader_names[] = {LOADER_NAME, "libOpenCL.so"};
 
 typedef cl_int(CL_API_CALL *ListPlatforms)(cl_uint capacity, cl_platform_id *platforms, cl_uint *count);
 typedef void *(CL_API_CALL *FindExtension)(const char *name);
@@ -199,12 +198,12 @@ static Status add_library(Loader *loader, const char *name, bool may_be_absent, 
 static Status add_system_loader(Loader *loader, Error *err)
 {
     Loaded *loaded = loader->loaded;
-    for (size_t i = 0; i < COUNT_OF(loader_names); i++) {
-        TRY(add_library(loader, loader_names[i], true, err));
+    for (size_t i = 0; system_loaders[i]; i++) {
+        TRY(add_library(loader, system_loaders[i], true, err));
         if (loaded->libraries[loaded->library_count - 1].state != LIBRARY_ABSENT)
             return STATUS_OK;
     }
-    add_note(loaded, "the OpenCL loader " LOADER_NAME " is not installed");
+    add_note(loaded, words_printf(loader->words, "the OpenCL loader %s is not installed", system_loaders[0]));
     return STATUS_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "runtime/words.h"
 
+#include "base/os.h"
+
 #include <string.h>
 
 static const char *kept(Words *words, const char *copy)
@@ -37,6 +39,8 @@ const char *words_next(Words *words, const char **list, const char *separators)
 
 const char *base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !strchr(OS_FOLDER_SEPARATORS, name[-1]))
+        name--;
+    return name;
 }

@@ -1,8 +1,6 @@
 /* Reads a registry of the test's own, which stands in for HKLM in this process. */
-#include "base/os_registry.h"
 #include "base/text.h"
-
-#ifdef _WIN32
+#include "base/windows/os_registry.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,5 +69,3 @@ int main(void)
     printf("The registry is read right.\n");
     return 0;
 }
-
-#endif

@@ -1,6 +1,7 @@
 /* The files that name drivers, and what came of trying each driver. */
 #include "base/os_inspect.h"
 #include "runtime/diagnosis/checks.h"
+#include "runtime/system_drivers.h"
 
 #include <string.h>
 
@@ -117,7 +118,8 @@ static void check_registration(Diagnosis *diagnosis, const Driver *driver)
 {
     const DriverEntry *entry = &driver->entry;
     bool in_filenames = entry->source == SOURCE_VARIABLE && strcmp(entry->origin, "OCL_ICD_FILENAMES") == 0;
-    if ((entry->source != SOURCE_USUAL && !in_filenames) || is_registered(diagnosis, driver))
+    if (!system_is_diagnosed || (entry->source != SOURCE_USUAL && !in_filenames) ||
+        is_registered(diagnosis, driver))
         return;
     const LoaderFile *winner = diagnosis_winner(diagnosis);
     const char *others =

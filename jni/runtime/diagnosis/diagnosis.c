@@ -1,4 +1,5 @@
 #include "runtime/diagnosis/checks.h"
+#include "runtime/system_drivers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,10 +57,20 @@ static void check_for_any_driver(Diagnosis *diagnosis)
                             .as_user = command_to_install_without_root(diagnosis, pocl)});
 }
 
+/* Elsewhere than on Linux a driver's faults are named, but the commands would be wrong. */
+static void leave_out_commands(Diagnosis *diagnosis, size_t first)
+{
+    for (size_t i = first; i < diagnosis->finding_count; i++)
+        diagnosis->findings[i].as_root = diagnosis->findings[i].as_user = NULL;
+}
+
 Status diagnosis_make(Diagnosis *diagnosis, Error *err)
 {
+    size_t first = diagnosis->finding_count;
     check_drivers(diagnosis);
-    if (!diagnosis->machine->only_library) {
+    if (!system_is_diagnosed) {
+        leave_out_commands(diagnosis, first);
+    } else if (!diagnosis->machine->only_library) {
         check_hardware(diagnosis);
         check_variables(diagnosis);
         check_loaders(diagnosis);

@@ -3,6 +3,7 @@
 #include "base/os_inspect.h"
 #include "runtime/diagnosis/search_path.h"
 #include "runtime/discovery.h"
+#include "runtime/system_drivers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -159,6 +160,8 @@ Status machine_survey(Machine *machine, const char *root, const char *only_libra
         driver_list_make(&list, root, &machine->words);
         for (size_t i = 0; i < list.count; i++)
             add_driver(machine, list.entries[i]);
+    }
+    if (!only_library && system_is_diagnosed) {
         find_loaders(machine);
         find_gpus(machine);
     }

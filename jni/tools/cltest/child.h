@@ -25,4 +25,8 @@ typedef struct ChildEnd {
 MUST_CHECK Status child_run(const ChildTask *task, uint64_t deadline_ms, Words *words, ChildEnd *end,
                             Error *err);
 
+/* For each system's child_run: the clause that quotes the end of a child's output, which it makes printable.
+ */
+const char *child_last_words(char *tail, size_t length, Words *words);
+
 #endif

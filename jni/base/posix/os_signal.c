@@ -1,8 +1,8 @@
 /* Saving and restoring signal handlers on POSIX. */
 #define _GNU_SOURCE
 #include "base/os.h"
+#include "base/posix/variant.h"
 
-#include <link.h>
 #include <signal.h>
 #include <stdlib.h>
 
@@ -16,29 +16,12 @@ struct OsSignals {
     stack_t stack; /* on which the saving thread handles signals */
     bool stack_known;
     /* The code of the library that handles memory faults. Found ahead, since restoring must be quick. */
-    uintptr_t owner_start;
-    uintptr_t owner_bytes;
+    CodeSegment owner;
 };
-
-static int find_owner(struct dl_phdr_info *library, size_t size, void *argument)
-{
-    (void)size;
-    OsSignals *saved = argument;
-    uintptr_t handler = (uintptr_t)saved->actions[SIGSEGV].sa_handler;
-    for (size_t i = 0; i < library->dlpi_phnum; i++) {
-        uintptr_t start = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr;
-        if (library->dlpi_phdr[i].p_type == PT_LOAD && handler - start < library->dlpi_phdr[i].p_memsz) {
-            saved->owner_start = start;
-            saved->owner_bytes = library->dlpi_phdr[i].p_memsz;
-            return 1;
-        }
-    }
-    return 0;
-}
 
 static bool is_owners(const OsSignals *saved, const struct sigaction *action)
 {
-    return (uintptr_t)action->sa_handler - saved->owner_start < saved->owner_bytes;
+    return (uintptr_t)action->sa_handler - saved->owner.start < saved->owner.bytes;
 }
 
 OsSignals *os_signals_save(void)
@@ -48,7 +31,7 @@ OsSignals *os_signals_save(void)
         return NULL;
     for (int number = 1; number <= LAST_STANDARD_SIGNAL; number++)
         saved->known[number] = sigaction(number, NULL, &saved->actions[number]) == 0;
-    (void)dl_iterate_phdr(find_owner, saved);
+    saved->owner = variant_segment_around((uintptr_t)saved->actions[SIGSEGV].sa_handler);
     saved->stack_known = sigaltstack(NULL, &saved->stack) == 0;
     return saved;
 }

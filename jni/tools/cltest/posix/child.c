@@ -1,15 +1,15 @@
-/* On Linux. */
+/* The child is a fork. */
 #define _GNU_SOURCE
 #include "tools/cltest/child.h"
 
 #include "base/os.h"
+#include "tools/cltest/posix/variant.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,7 +28,7 @@ typedef struct Shared {
 static _Noreturn void be_the_child(const ChildTask *task, Shared *shared, int output)
 {
     /* None of these is worth giving up for. */
-    (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
+    variant_end_with_parent();
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     (void)dup2(output, STDOUT_FILENO);
     (void)dup2(output, STDERR_FILENO);
@@ -50,19 +50,11 @@ static bool ends_within(pid_t child, uint64_t milliseconds, int *status)
 
 static const char *last_words(int output, Words *words)
 {
-    char tail[LAST_WORDS_BYTES + 1];
+    char tail[LAST_WORDS_BYTES];
     off_t size = lseek(output, 0, SEEK_END);
     ssize_t length =
         pread(output, tail, LAST_WORDS_BYTES, size > LAST_WORDS_BYTES ? size - LAST_WORDS_BYTES : 0);
-    while (length > 0 && tail[length - 1] == '\n')
-        length--;
-    if (length <= 0)
-        return "";
-    tail[length] = '\0';
-    for (ssize_t i = 0; i < length; i++)
-        if (tail[i] < ' ' || tail[i] > '~')
-            tail[i] = ' ';
-    return words_printf(words, ", after printing \"%s\"", tail);
+    return child_last_words(tail, length > 0 ? (size_t)length : 0, words);
 }
 
 static void await(pid_t child, uint64_t deadline_ms, int output, Words *words, ChildEnd *end)
@@ -90,7 +82,7 @@ Status child_run(const ChildTask *task, uint64_t deadline_ms, Words *words, Chil
     Shared *shared = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         return fail(err, STATUS_NO_MEMORY, "out of memory starting a process");
-    int output = memfd_create("output", MFD_CLOEXEC);
+    int output = variant_nameless_file();
     pid_t child = output < 0 ? -1 : fork();
     int code = errno;
     if (child == 0)

@@ -1,14 +1,10 @@
-/* On Linux. */
+/* On POSIX. */
 #define _GNU_SOURCE
 #include "base/os_inspect.h"
 
-#include <dlfcn.h>
 #include <grp.h>
 #include <limits.h>
-#include <link.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -52,32 +48,6 @@ const char *os_group_name(uint32_t group, Arena *arena)
     if (!strings || getgrgid_r(group, &record, strings, GROUP_RECORD_BYTES, &found) != 0 || !found)
         return NULL;
     return found->gr_name;
-}
-
-const char *os_library_path(OsLibrary *library, Arena *arena)
-{
-    struct link_map *map = NULL;
-    return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && map ? os_real_path(map->l_name, arena) : NULL;
-}
-
-static bool read_header(const char *path, ElfW(Ehdr) * header)
-{
-    FILE *file = os_file_facts(path).is_plain ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    bool complete = fread(header, sizeof *header, 1, file) == 1;
-    (void)fclose(file); /* nothing was written, so nothing can be lost */
-    return complete && memcmp(header->e_ident, ELFMAG, SELFMAG) == 0;
-}
-
-bool os_library_fits(const char *path)
-{
-    ElfW(Ehdr) own;
-    ElfW(Ehdr) other;
-    /* The linker stops at a file that is no library at all, so that one counts. */
-    if (!read_header("/proc/self/exe", &own) || !read_header(path, &other))
-        return true;
-    return own.e_ident[EI_CLASS] == other.e_ident[EI_CLASS] && own.e_machine == other.e_machine;
 }
 
 const char *os_variable_even_empty(const char *name)

@@ -1,6 +1,7 @@
 /* Threads, locks and clocks on POSIX. Locking a default mutex, and waiting on it, cannot fail. */
 #define _GNU_SOURCE
 #include "base/os.h"
+#include "base/posix/variant.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -25,14 +26,6 @@ void os_unlock(OsMutex *mutex)
 void os_wait(OsCondition *condition, OsMutex *mutex)
 {
     (void)pthread_cond_wait(&condition->handle, &mutex->handle);
-}
-
-void os_wait_at_most(OsCondition *condition, OsMutex *mutex, uint64_t nanoseconds)
-{
-    const uint64_t second = 1000000000U;
-    uint64_t end = os_nanoseconds() + nanoseconds;
-    struct timespec until = {.tv_sec = (time_t)(end / second), .tv_nsec = (long)(end % second)};
-    (void)pthread_cond_clockwait(&condition->handle, &mutex->handle, CLOCK_MONOTONIC, &until);
 }
 
 void os_wake_all(OsCondition *condition)
@@ -95,26 +88,12 @@ void os_yield(void)
     (void)sched_yield();
 }
 
-/* 0 if unknown. */
-static uintptr_t find_stack_floor(void)
-{
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return 0;
-    void *lowest = NULL;
-    size_t size = 0;
-    if (pthread_attr_getstack(&attributes, &lowest, &size) != 0)
-        lowest = NULL;
-    (void)pthread_attr_destroy(&attributes);
-    return (uintptr_t)lowest;
-}
-
 size_t os_stack_remaining(void)
 {
     /* Kept, because on the main thread the C library reads a file to find it. */
     static _Thread_local uintptr_t stack_floor;
     if (stack_floor == 0)
-        stack_floor = find_stack_floor();
+        stack_floor = variant_stack_floor();
     uintptr_t here = (uintptr_t)__builtin_frame_address(0);
     return stack_floor != 0 && here > stack_floor ? here - stack_floor : SIZE_MAX;
 }
@@ -129,14 +108,6 @@ size_t os_default_stack_size(void)
         size = SMALLEST_USUAL_STACK;
     (void)pthread_attr_destroy(&attributes);
     return size;
-}
-
-unsigned os_processor_count(void)
-{
-    cpu_set_t allowed;
-    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                     : sysconf(_SC_NPROCESSORS_ONLN);
-    return count > 0 ? (unsigned)count : 1;
 }
 
 size_t os_page_size(void)

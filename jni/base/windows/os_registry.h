@@ -1,6 +1,6 @@
-/* The OpenCL drivers that the registry of Windows lists. Only there is this function defined. */
-#ifndef MERAPI_BASE_OS_REGISTRY_H
-#define MERAPI_BASE_OS_REGISTRY_H
+/* The OpenCL drivers that the registry of Windows lists. */
+#ifndef MERAPI_BASE_WINDOWS_OS_REGISTRY_H
+#define MERAPI_BASE_WINDOWS_OS_REGISTRY_H
 
 #include "base/error.h"
 

@@ -1,6 +1,4 @@
-#include "base/os_registry.h"
-
-#ifdef _WIN32
+#include "base/windows/os_registry.h"
 
 #include <windows.h>
 
@@ -76,5 +74,3 @@ Status os_registry_list_drivers(OsRegistryVisitor *visitor, Error *err)
     Status adapters = visit_key(visitor, ADAPTERS, visit_adapter, err);
     return adapters != STATUS_OK ? adapters : vendors;
 }
-
-#endif

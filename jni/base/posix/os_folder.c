@@ -2,7 +2,7 @@
 #define _GNU_SOURCE
 #include "base/os_folder.h"
 
-#include "base/os.h"
+#include "base/posix/variant.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -23,6 +23,19 @@ static Status fail_to(const char *action, const char *name, int code, Error *err
     Status status = code == ENOENT ? STATUS_NOT_FOUND : STATUS_HOST;
     fail(err, status, "cannot %s %s: %s", action, name, strerror(code));
     return status;
+}
+
+bool os_user_cache_folder(Text *path)
+{
+    const char *named = os_variable("XDG_CACHE_HOME");
+    const char *home = os_variable("HOME");
+    if (named && named[0] == '/')
+        text_printf(path, "%s", named);
+    else if (home && home[0] == '/')
+        text_printf(path, "%s/.cache", home);
+    else
+        return false;
+    return !path->failed;
 }
 
 static Status check_private(int descriptor, const char *name, struct stat *facts, Error *err)
@@ -79,7 +92,9 @@ static Status read_all(int descriptor, const char *name, size_t max_bytes, Text 
         return fail(err, STATUS_INVALID, "%s is no plain file of at most %zu bytes", name, max_bytes);
     char piece[16 * 1024];
     for (off_t done = 0; done < facts.st_size && !contents->failed;) {
-        ssize_t length = TEMP_FAILURE_RETRY(read(descriptor, piece, sizeof piece));
+        ssize_t length = read(descriptor, piece, sizeof piece);
+        if (length < 0 && errno == EINTR)
+            continue;
         if (length <= 0)
             return fail_to("read", name, length < 0 ? errno : EIO, err);
         text_append(contents, piece, (size_t)length);
@@ -104,8 +119,9 @@ Status os_folder_read(OsFolder folder, const char *name, size_t max_bytes, Text 
 static Status write_all(int descriptor, const char *name, const Text *contents, Error *err)
 {
     for (size_t done = 0; done < contents->length;) {
-        ssize_t length =
-            TEMP_FAILURE_RETRY(write(descriptor, contents->chars + done, contents->length - done));
+        ssize_t length = write(descriptor, contents->chars + done, contents->length - done);
+        if (length < 0 && errno == EINTR)
+            continue;
         if (length <= 0)
             return fail_to("write", name, length < 0 ? errno : EIO, err);
         done += (size_t)length;
@@ -148,8 +164,30 @@ static bool describe(OsFolder folder, const char *name, OsFile *file)
         return false;
     memcpy(file->name, name, length + 1);
     file->bytes = (uint64_t)facts.st_size;
-    file->used_ns = (uint64_t)facts.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)facts.st_mtim.tv_nsec;
+    struct timespec used = variant_change_time(&facts);
+    file->used_ns = (uint64_t)used.tv_sec * NANOSECONDS_PER_SECOND + (uint64_t)used.tv_nsec;
     return S_ISREG(facts.st_mode);
+}
+
+static Status list_entries(OsFolder folder, DIR *entries, bool (*is_wanted)(const char *name), OsFile **files,
+                           size_t *count, Error *err)
+{
+    size_t capacity = 0;
+    for (;;) {
+        if (*count == capacity) {
+            capacity = 2 * capacity + 64;
+            OsFile *larger = realloc(*files, capacity * sizeof **files);
+            if (!larger)
+                return fail(err, STATUS_NO_MEMORY, "out of memory listing a folder");
+            *files = larger;
+        }
+        errno = 0;
+        const struct dirent *entry = readdir(entries);
+        if (!entry)
+            return errno == 0 ? STATUS_OK : fail_to("list", "a folder", errno, err);
+        if (is_wanted(entry->d_name) && describe(folder, entry->d_name, *files + *count))
+            ++*count;
+    }
 }
 
 Status os_folder_list(OsFolder folder, bool (*is_wanted)(const char *name), OsFile **files, size_t *count,
@@ -157,16 +195,13 @@ Status os_folder_list(OsFolder folder, bool (*is_wanted)(const char *name), OsFi
 {
     *files = NULL;
     *count = 0;
-    struct dirent **entries = NULL;
-    int found = scandirat(folder.descriptor, ".", &entries, NULL, NULL);
-    if (found < 0)
-        return fail_to("list", "a folder", errno, err);
-    *files = calloc((size_t)found + 1, sizeof **files);
-    for (int i = 0; i < found; i++) {
-        if (*files && is_wanted(entries[i]->d_name) && describe(folder, entries[i]->d_name, *files + *count))
-            ++*count;
-        free(entries[i]);
-    }
-    free(entries);
-    return *files ? STATUS_OK : fail(err, STATUS_NO_MEMORY, "out of memory listing a folder");
+    int descriptor = openat(folder.descriptor, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *entries = descriptor < 0 ? NULL : fdopendir(descriptor);
+    Status status = entries ? list_entries(folder, entries, is_wanted, files, count, err)
+                            : fail_to("list", "a folder", errno, err);
+    if (entries)
+        (void)closedir(entries);
+    else if (descriptor >= 0)
+        (void)close(descriptor);
+    return status;
 }
