@@ -56,7 +56,8 @@
     <property name="c.includes" value="-Ijni '-I${java.home}/include' '-I${jdk.includes}' ${opencl.includes}"/>
     <property name="c.warnings" value="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"/>
     <property name="c.flags" value="-std=c11 -pthread ${c.warnings} ${c.includes} ${c.exact}"/>
-    <property name="c.release" value="${c.flags} -O2 -fPIC -fvisibility=hidden -fstack-protector-strong"/>
+    <property name="c.optimization" value="-O2"/>
+    <property name="c.release" value="${c.flags} ${c.optimization} -fPIC -fvisibility=hidden -fstack-protector-strong"/>
     <property name="c.sanitized"
               value="${c.flags} -Itests/c -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"/>
     <property name="c.libraries" value="-ldl -lm"/>

@@ -7,7 +7,7 @@
     <property environment="env"/>
 
     <property name="cross.flags"
-              value="-std=c11 ${c.warnings} -O2 -ffp-contract=off -Ijni -isystem '${build}/include'"/>
+              value="-std=c11 ${c.warnings} ${c.optimization} -ffp-contract=off -Ijni -isystem '${build}/include'"/>
     <property name="cross.posix" value="-pthread -fPIC -fvisibility=hidden -fstack-protector-strong"/>
 
     <condition property="linux-x86_64.cc" value="${cc}" else="x86_64-linux-gnu-gcc">
