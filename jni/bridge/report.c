@@ -32,8 +32,12 @@ jobject report_outcome(JNIEnv *env, Status status, const Report *report, Error *
 jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report, jlongArray costs,
                                 Error *err)
 {
-    if (status != STATUS_OK || report->thrown)
-        return report_outcome(env, status, report, err);
+    jobject other = NULL;
+    if (status != STATUS_OK || report->thrown) {
+        other = report_outcome(env, status, report, err);
+        if (!other)
+            return NULL; /* with an exception pending */
+    }
     error_clear(err);
     const jlong values[] = {(jlong)report->translate_ns, (jlong)report->build_ns,
                             (jlong)report->upload_ns,    (jlong)report->kernel_ns,
@@ -41,7 +45,7 @@ jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report
                             (jlong)report->bytes_down,   report->checks_kept,
                             report->merged_items,        report->slices};
     (*env)->SetLongArrayRegion(env, costs, 0, (jsize)COUNT_OF(values), values);
-    return NULL;
+    return other;
 }
 
 static jint as_int(size_t value)

@@ -26,8 +26,8 @@ void report_add_launch(Report *report, const LaunchResult *result);
 /* Makes the Outcome and clears err. NULL with an exception pending if Java's memory has run out. */
 jobject report_outcome(JNIEnv *env, Status status, const Report *report, Error *err);
 
-/* The same, but for an Outcome.Ran it returns NULL and fills costs with the components, since calling a
- * constructor from here costs a tenth of a small launch. */
+/* The same, but for an Outcome.Ran it returns NULL, since calling a constructor from here costs a tenth of a
+ * small launch. Whatever the outcome, it fills costs with the components of an Outcome.Ran. */
 jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report, jlongArray costs,
                                 Error *err);
 

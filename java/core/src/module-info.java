@@ -5,8 +5,6 @@ module io.merapi {
     requires static jdk.management;
     // Flight Recorder gets events where it is present.
     requires static jdk.jfr;
-    // Only asked whether it has shut down.
-    requires static java.logging;
 
     exports io.merapi;
 }

@@ -1,18 +1,26 @@
 package io.merapi.tracing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.merapi.Device;
 import io.merapi.Kernel;
 import io.merapi.OpenClSource;
 import io.merapi.Parallel;
 import io.merapi.Range;
 import io.merapi.Resident;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.util.Arrays;
 
 /** Launches in each way that a user can, and checks the results. Arguments name the parts to run. */
 public final class Workload {
     static final String THREAD = "a \"quoted\\\" \n\t\0 \u2028 \ud83c\udf0b \ud800 thread";
+    /** As many bytes as "RenamedStray". */
+    static final String ODD_NAME = "\"\\\n\t%s{0}\u00e9*";
     static final int SIZE = 1 << 20;
-    static final int LAUNCHES = 20;
+    static final int LAUNCHES = 3;
 
     private Workload() {
     }
@@ -32,15 +40,6 @@ public final class Workload {
         @Override
         public void run() {
             texts[0] = Thread.currentThread().getName();
-        }
-    }
-
-    static final class Stray extends Kernel {
-        final int[] few = new int[1];
-
-        @Override
-        public void run() {
-            few[getGlobalId()] = 1;
         }
     }
 
@@ -120,12 +119,18 @@ public final class Workload {
         require(adapted.ids[7] == 7);
     }
 
+    /** No Java compiler gives a class such a name, but other languages' do. */
     private static void stray() {
-        try {
-            new Stray().execute(2);
+        try (InputStream in = Workload.class.getResourceAsStream("RenamedStray.class")) {
+            String renamed = new String(in.readAllBytes(), ISO_8859_1).replace("RenamedStray",
+                    new String(ODD_NAME.getBytes(UTF_8), ISO_8859_1));
+            Class<?> type = MethodHandles.lookup().defineClass(renamed.getBytes(ISO_8859_1));
+            ((Kernel) type.getDeclaredConstructor().newInstance()).execute(2);
             require(false);
         } catch (ArrayIndexOutOfBoundsException expected) {
             require(expected.getMessage().contains("length 1"));
+        } catch (IOException | ReflectiveOperationException e) {
+            throw new AssertionError(e);
         }
     }
 

@@ -60,8 +60,9 @@ final class Advice {
         if (percent >= NOTABLE_PERCENT) {
             String names = String.join(", ", named.stream().map(Map.Entry::getKey).toList());
             lines.add(percent + "% of the running time was transfers of " + names + ", which had been on the device"
-                    + " before. Launch inside try (Resident kept = device.keep(" + names + ")), and call kept.upload"
-                    + " or kept.download only where Java changes or reads the data.");
+                    + " before. Hold such arrays there with Device.keep around the launches, and call upload or"
+                    + " download only where Java changes or reads the data."
+                    + (names.contains("arg$") ? " (arg$1 is the first variable that a lambda captures.)" : ""));
         }
     }
 
@@ -69,7 +70,7 @@ final class Advice {
         long percent = Units.percent(kernel.transferTimeOf(kernel.objects.bytes()), kernel.running());
         if (percent >= NOTABLE_PERCENT) {
             lines.add(percent + "% of the running time was copying arrays of objects or of arrays, which happens at"
-                    + " every launch. Flat primitive arrays move faster, and device.keep can hold them.");
+                    + " every launch. Flat primitive arrays move faster, and Device.keep can hold them.");
         }
     }
 
@@ -77,7 +78,7 @@ final class Advice {
         long percent = Units.percent(kernel.keptTransfers, kernel.running());
         if (percent >= NOTABLE_PERCENT && kernel.launchesOnOpenCl > 0) {
             lines.add(percent + "% of the running time was moving the algorithm's data before and after its launches."
-                    + " If kernels make or use that data too, hold it with device.keep around them all.");
+                    + " If kernels make or use that data too, hold it with Device.keep around them all.");
         }
     }
 

@@ -1,5 +1,6 @@
 package io.merapi.internal.diagnostics;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -18,23 +19,17 @@ final class Courier {
     private static final Object FAREWELL = new Object() {
         @Override
         public String toString() {
-            exiting = true;
             Journal.flushAtExit();
             return profile();
         }
     };
 
-    private static volatile boolean exiting;
     private static int tasks;
     private static int idlePeriods;
     private static boolean hasThread;
     private static boolean hasHook;
 
     private Courier() {
-    }
-
-    static boolean isExiting() {
-        return exiting;
     }
 
     /** Runs a task that may write to the journal or add to the profile. */
@@ -50,6 +45,7 @@ final class Courier {
     private static synchronized void begin() {
         if (!hasHook) {
             hasHook = true;
+            loadClasses();
             addHook();
         }
         if (!hasThread) {
@@ -64,11 +60,16 @@ final class Courier {
         idlePeriods = 0;
     }
 
+    /** The thread and the hook may first need them after the application has closed Merapi's class loader. */
+    private static void loadClasses() {
+        List.of(Advice.class, Evidence.class, Happening.class, Journal.class, KernelProfile.class, Log.class,
+                Profile.class, Spans.class, Timeline.class, Units.class).forEach(Class::getNestMembers);
+    }
+
     private static void addHook() {
         try {
             Runtime.getRuntime().addShutdownHook(DetachedThreads.printer("merapi-trace-exit", FAREWELL, LAST_PROFILE));
         } catch (IllegalStateException alreadyExiting) {
-            exiting = true;
             if (Tracing.PROFILE != null) {
                 Log.warn("-Dmerapi.profile prints nothing, since the JVM was exiting when Merapi was first used");
             }

@@ -14,11 +14,21 @@ import jdk.jfr.Timespan;
 /** The only class that needs {@code jdk.jfr}. An instance follows one launch or preparation. */
 final class FlightEvents {
     private final Launch launch = new Launch();
-    private final Compile compile = new Compile();
 
     FlightEvents() {
         launch.begin();
-        compile.begin();
+    }
+
+    /** Does nothing if both were cached. */
+    static void compile(String kernel, String device, long translateNanos, long buildNanos) {
+        if (translateNanos + buildNanos > 0) {
+            Compile event = new Compile();
+            event.kernel = kernel;
+            event.device = device;
+            event.translateTime = translateNanos;
+            event.buildTime = buildNanos;
+            event.commit();
+        }
     }
 
     static void fallback(String kernel, String device, String reason) {
@@ -31,14 +41,8 @@ final class FlightEvents {
 
     void end(Attempt attempt) {
         Outcome.Ran costs = attempt.costs();
-        if (costs.translateNanos() + costs.buildNanos() > 0) {
-            compile.kernel = attempt.kernel();
-            compile.device = attempt.device().name();
-            compile.translateTime = costs.translateNanos();
-            compile.buildTime = costs.buildNanos();
-            compile.commit();
-        }
         launch.end();
+        compile(attempt.kernel(), attempt.device().name(), costs.translateNanos(), costs.buildNanos());
         if (attempt.isLaunch() && launch.shouldCommit()) {
             launch.kernel = attempt.kernel();
             launch.device = attempt.device().name();
@@ -67,7 +71,7 @@ final class FlightEvents {
 
     @Name("io.merapi.Compile")
     @Label("Kernel Compilation")
-    @Description("A launch or preparation that translated a kernel or built it for a device")
+    @Description("A launch or preparation has translated a kernel or built it for a device")
     @Category("Merapi")
     static final class Compile extends Event {
         @Label("Kernel") String kernel;

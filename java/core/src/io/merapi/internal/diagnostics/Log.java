@@ -15,21 +15,28 @@ public final class Log {
         log("io.merapi.calls", Level.INFO, lines);
     }
 
+    /** java.util.logging removes its handlers in a shutdown hook, which runs beside all others. */
     private static void log(String logger, Level level, String message) {
-        System.getLogger(logger).log(level, message);
-        if (Courier.isExiting() && usesJavaLogging() && JavaLogging.hasShutDown()) {
+        if (!isExiting() || !usesJavaLogging()) {
+            System.getLogger(logger).log(level, message);
+        }
+        if (isExiting() && usesJavaLogging()) {
             System.err.println(message);
+        }
+    }
+
+    private static boolean isExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(Thread.currentThread()); // which is none
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        } catch (SecurityException unknown) {
+            return false;
         }
     }
 
     private static boolean usesJavaLogging() {
         return "java.logging".equals(System.LoggerFinder.getLoggerFinder().getClass().getModule().getName());
-    }
-
-    /** Its own shutdown hook, which runs beside ours, removes all handlers. */
-    private static final class JavaLogging {
-        static boolean hasShutDown() {
-            return java.util.logging.Logger.getLogger("").getHandlers().length == 0;
-        }
     }
 }

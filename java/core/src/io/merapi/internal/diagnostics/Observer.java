@@ -49,6 +49,13 @@ public final class Observer {
         });
     }
 
+    /** For a launch that has not succeeded, and whose outcome therefore holds no costs. */
+    public static void compiledInVain(String kernel, String device, long translateNanos, long buildNanos) {
+        if (isRecorded()) {
+            FlightEvents.compile(kernel, device, translateNanos, buildNanos);
+        }
+    }
+
     /** The device is the one that was wanted. */
     public static void fallback(String kernel, Device device, String reason) {
         String wanted = device.isOpenCl() ? device.name() : "OpenCL";
@@ -111,7 +118,8 @@ public final class Observer {
             Tracing.TIMELINE.addOwn(attempt.isLaunch() ? "launch" : "preparation", attempt.kernel(), attempt.start(),
                     attempt.end(), "device", attempt.device().name(), "range",
                     attempt.isLaunch() ? attempt.range() : "", "outcome", attempt.ending(), "bytes up",
-                    costs.bytesUploaded(), "bytes down", costs.bytesDownloaded(), "unproved checks", costs.checksKept());
+                    costs.bytesUploaded(), "bytes down", costs.bytesDownloaded(), "unproved checks",
+                    costs.checksKept());
         }
         Journal.flush();
         if (Tracing.PROFILE != null) {

@@ -2,6 +2,7 @@ package io.merapi.internal.opencl;
 
 import io.merapi.internal.diagnostics.Journal;
 import io.merapi.internal.diagnostics.Log;
+import io.merapi.internal.diagnostics.Observer;
 import io.merapi.internal.diagnostics.Property;
 import io.merapi.internal.diagnostics.Tracing;
 import java.lang.ref.Reference;
@@ -76,6 +77,9 @@ public final class OpenCl {
         Outcome other = Native.execute(KernelCaches.of(code), device.index(), code.target(), code.entry(),
                 code.fastMath(), code.directives(), work, loan, inspection, costs);
         Reference.reachabilityFence(code); // the cache goes with its subject
+        if (other != null) {
+            Observer.compiledInVain(code.subject().getName(), device.name(), costs[0], costs[1]);
+        }
         return other != null ? other
                 : new Outcome.Ran(costs[0], costs[1], costs[2], costs[3], costs[4], costs[5], costs[6],
                         (int) costs[7], (int) costs[8], (int) costs[9]);
