@@ -40,7 +40,8 @@ Status staging_memory_create(const Device *device, size_t size, bool wants_pinni
                              Error *err)
 {
     StagingMemory made = {.size = size};
-    if (wants_pinning && reserve(size)) {
+    /* A simulator's check for races walks every byte of every buffer after each kernel. */
+    if (wants_pinning && !device->state->quirks.simulator && reserve(size)) {
         Status status = pin(device, &made, err);
         if (status != STATUS_OK) {
             unpin(device, &made);
