@@ -195,7 +195,11 @@ class ResidentTest {
             assertFalse(done.device().isOpenCl());
             new Add(from, to).execute(4);
         } finally {
-            System.setProperty("merapi.fallback", saved == null ? "" : saved);
+            if (saved == null) {
+                System.clearProperty("merapi.fallback");
+            } else {
+                System.setProperty("merapi.fallback", saved);
+            }
         }
         assertArrayEquals(new int[] {11, 22, 33, 44}, to);
     }

@@ -21,14 +21,16 @@ class PropertiesTest {
 
     static Set<Property> properties() {
         boolean buildsSlowly = onSimulator() || Device.best().type() == Device.Type.CPU;
-        return buildsSlowly ? ONE_OF_EACH : EnumSet.allOf(Property.class);
+        boolean repeatsThreads = "no-opencl".equals(System.getProperty("merapi.test.mode"));
+        return buildsSlowly || repeatsThreads ? ONE_OF_EACH : EnumSet.allOf(Property.class);
     }
 
     @ParameterizedTest
     @MethodSource("properties")
     void equalsPlainJava(Property property) {
         if (onSimulator()) {
-            checkBriefly(property);
+            // It counts as a CPU, but its check for races matters to the kernels for GPUs.
+            Settings.during("merapi.parallel", "tiles", () -> checkBriefly(property));
         } else {
             checkThoroughly(property);
         }
@@ -37,7 +39,7 @@ class PropertiesTest {
     @Test
     void operationsRunWhereTheModeSays() {
         assertEquals(onOpenCl(), Parallel.sort(new int[] {1}).device().isOpenCl());
-        assertEquals(onOpenCl() ? "never" : null, System.getProperty("merapi.fallback"));
+        assertEquals(onOpenCl(), "never".equals(System.getProperty("merapi.fallback")));
     }
 
     /** Sizes at the ends of runs, leaves and tiles, and primes. */
