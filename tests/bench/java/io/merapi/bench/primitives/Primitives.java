@@ -1,5 +1,6 @@
 package io.merapi.bench.primitives;
 
+import io.merapi.Atomics;
 import io.merapi.CounterRandom;
 import io.merapi.Device;
 import io.merapi.Kernel;
@@ -24,6 +25,7 @@ public final class Primitives {
     private static final int LAUNCH_SIZE = 1024;
     private static final int LAUNCHES = 20_000;
     private static final int DOTS = 101;
+    private static final int PINNED_TURNS = 5;
     /** Brief, but with as many launches on a GPU as the full size. */
     private static final int WARM_UP_SIZE = 1 << 21;
     /** The time of what runs at 85% of its peer's rate. */
@@ -128,29 +130,38 @@ public final class Primitives {
         rows.add(new Row("Sort of ints, resident", size, millis, "CUB", () -> cuda.millis("sort"), 4));
     }
 
-    /** Each timed launch is the first on its memory. The uncounted first turn builds the kernels. */
+    /** Each turn has new memory. The uncounted first one builds the kernels. */
     private void pinned() {
-        int turns = 3;
-        double[] upMillis = new double[turns + 1];
-        double[] downMillis = new double[turns + 1];
-        for (int turn = 0; turn <= turns; turn++) {
+        double[] downMillis = new double[PINNED_TURNS + 1];
+        double[] upMillis = new double[PINNED_TURNS + 1];
+        double[] laterMillis = new double[PINNED_TURNS + 1];
+        for (int turn = 0; turn <= PINNED_TURNS; turn++) {
             try (PinnedMemory read = device.allocatePinned(heapSize * Integer.BYTES);
                     PinnedMemory written = device.allocatePinned(heapSize * Integer.BYTES)) {
                 IntBuffer source = read.buffer().asIntBuffer();
                 IntBuffer target = written.buffer().asIntBuffer();
-                int[] sum = new int[1];
+                int[] wrong = new int[1];
+                Runnable check = () -> Parallel.forEach(heapSize, i -> {
+                    if (source.get(i) != random(i)) {
+                        Atomics.add(wrong, 0, 1);
+                    }
+                });
                 IntStream.range(0, heapSize).parallel().forEach(i -> source.put(i, random(i)));
-                upMillis[turn] = millis(() -> sum[0] = Parallel.sumInt(heapSize, i -> source.get(i)));
                 downMillis[turn] = millis(() -> Parallel.forEach(heapSize, i -> target.put(i, random(i))));
-                require(sum[0] == IntStream.range(0, heapSize).parallel().map(Primitives::random).sum(),
-                        "the sum of pinned memory");
                 require(source.equals(target), "the filled pinned memory");
+                upMillis[turn] = millis(check);
+                source.put(heapSize - 1, ~random(heapSize - 1));
+                laterMillis[turn] = millis(check);
+                require(wrong[0] == 1, "the check of pinned memory");
             }
         }
-        rows.add(new Row("Sum of new pinned ints, with the upload", heapSize, medianAfterFirst(upMillis),
-                "cudaMemcpy from pinned memory", () -> cuda.millis("upload"), NEARLY_THE_RATE));
-        rows.add(new Row("Filling new pinned ints, with the download", heapSize, medianAfterFirst(downMillis),
+        String from = "cudaMemcpy from pinned memory";
+        rows.add(new Row("First launch that writes pinned ints", heapSize, medianAfterFirst(downMillis),
                 "cudaMemcpy to pinned memory", () -> cuda.millis("download"), NEARLY_THE_RATE));
+        rows.add(new Row("First launch that reads pinned ints", heapSize, medianAfterFirst(upMillis), from,
+                () -> cuda.millis("upload"), NEARLY_THE_RATE));
+        rows.add(new Row("Second launch that reads them", heapSize, medianAfterFirst(laterMillis), from,
+                () -> cuda.millis("upload"), Double.NaN));
     }
 
     private void heapSort() {
