@@ -17,6 +17,17 @@ typedef struct Span {
     uint32_t end;
 } Span;
 
+static inline Span span_overlap(Span a, Span b)
+{
+    Span common = {a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
+    return common.start < common.end ? common : (Span){0};
+}
+
+static inline bool spans_meet(Span a, Span b)
+{
+    return span_overlap(a, b).end > 0;
+}
+
 typedef struct Footprint {
     Span read;    /* none outside it is read */
     Span written; /* none outside it is written */

@@ -273,6 +273,7 @@ typedef struct Plan {
     bool has_plain_barriers;
     PlanNeeds needs;
     bool fast_math;
+    bool approximates;      /* its results may differ in their last bits from one kind of device to another */
     bool uses_groups;       /* if not, any group size will do, and the kernel guards a rounded-up range */
     bool allocates;         /* it has a SITE_HEAP_FULL */
     uint32_t private_bytes; /* arrays of one work item */

@@ -59,6 +59,12 @@ typedef struct Java {
     jfieldID work_passes;
     jfieldID work_gate;
     jfieldID work_watcher;
+    jfieldID work_team;
+    jclass team;
+    jfieldID team_devices;
+    jfieldID team_always_splits;
+    jfieldID team_reason;
+    jmethodID team_member_ended;
     jclass watcher;
     jmethodID watcher_goes_on;
     jclass gate;

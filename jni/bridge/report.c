@@ -26,7 +26,8 @@ jobject report_outcome(JNIEnv *env, Status status, const Report *report, Error *
     return (*env)->NewObject(env, java.ran, java.new_ran, (jlong)report->translate_ns,
                              (jlong)report->build_ns, (jlong)report->upload_ns, (jlong)report->kernel_ns,
                              (jlong)report->download_ns, (jlong)report->bytes_up, (jlong)report->bytes_down,
-                             (jint)report->checks_kept, (jint)report->merged_items, (jint)report->slices);
+                             (jint)report->checks_kept, (jint)report->merged_items, (jint)report->slices,
+                             (jobject)NULL);
 }
 
 jobject report_costs_or_outcome(JNIEnv *env, Status status, const Report *report, jlongArray costs,

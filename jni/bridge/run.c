@@ -5,6 +5,7 @@
 #include "bridge/givens.h"
 #include "bridge/java_arrays.h"
 #include "bridge/kept_arrays.h"
+#include "bridge/team_launch.h"
 
 #include <stdlib.h>
 
@@ -95,6 +96,18 @@ static void remember_allocation(const Run *run)
     atomic_store(&run->variant->most_allocated, larger(bytes, atomic_load(&run->variant->most_allocated)));
 }
 
+static Status launch_on_one_or_all(Run *run, Error *err)
+{
+    if (!run->work->team)
+        return launch_run(&run->launch, &run->result, err);
+    TeamLaunch job = {.launch = &run->launch,
+                      .plan = run->variant->plan,
+                      .fitting = &run->fitting,
+                      .asked = run->work->range,
+                      .ledger = &run->variant->ledger};
+    return team_launch(run->work->env, run->work->team, job, &run->result, run->report, err);
+}
+
 static Status launch_once(Run *run, Error *err)
 {
     Heap *heap = run->heap;
@@ -109,7 +122,7 @@ static Status launch_once(Run *run, Error *err)
         arg->download_bytes = heap_changeable_bytes(heap);
         arg->tail = run->variant->plan->allocates ? &run->new_objects.tail : NULL;
     }
-    Status status = launch_run(&run->launch, &run->result, err);
+    Status status = launch_on_one_or_all(run, err);
     run->result.host_changed |= copier.changed_rows;
     report_add_launch(run->report, &run->result);
     return status;

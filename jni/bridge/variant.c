@@ -121,6 +121,7 @@ void variant_release(JNIEnv *env, Variant *variant)
 {
     if (!variant || atomic_fetch_sub(&variant->users, 1) != 1)
         return;
+    ledger_free(&variant->ledger);
     tailor_free(variant->tailor);
     plan_free(variant->plan);
     class_table_free(env, &variant->classes);

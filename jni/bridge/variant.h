@@ -6,6 +6,7 @@
 #include "bridge/class_table.h"
 #include "bridge/member.h"
 #include "runtime/tailor.h"
+#include "runtime/team/ledger.h"
 
 #include <stdatomic.h>
 
@@ -57,7 +58,8 @@ typedef struct Variant {
     bool has_buffers; /* of java.nio */
 
     atomic_uint users;
-    Tailor *tailor;                       /* NULL if it is refused */
+    Tailor *tailor; /* NULL if it is refused */
+    Ledger ledger;
     atomic_uint_least64_t most_allocated; /* bytes, by any launch so far */
     atomic_uint_least64_t allocated_per_item;
 } Variant;

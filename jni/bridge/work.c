@@ -39,6 +39,7 @@ Status work_read(JNIEnv *env, jobject record, jobject kept, Work *work, Error *e
                    .gate = (*env)->GetObjectField(env, record, java.work_gate),
                    .watcher = {{tell_watcher}, env, (*env)->GetObjectField(env, record, java.work_watcher)},
                    .group_is_hint = (*env)->GetBooleanField(env, record, java.work_group_is_hint),
+                   .team = (*env)->GetObjectField(env, record, java.work_team),
                    .kept = kept};
     return read_range(env, record, &work->range, err);
 }

@@ -19,6 +19,7 @@ typedef struct Work {
     JavaWatcher watcher;
     Range range;
     bool group_is_hint;
+    jobject team; /* a Team, or NULL for one device */
     jobject kept; /* a Loan */
 } Work;
 

@@ -114,7 +114,7 @@ static void build(DriverCall *call)
 
 Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)
 {
-    if (device->state->quirks.remote && deadline_is_strict(device))
+    if (device->is_remote && deadline_is_strict(device))
         device_ping(device); /* which has a much shorter deadline */
     DriverCall call =
         CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program, .text = options);

@@ -20,7 +20,7 @@ typedef struct Vigil {
 bool deadline_is_strict(const Device *device)
 {
     const DeviceState *state = device->state;
-    return (state->patience.limit_ms > 0 || state->quirks.remote) && !state->patience.is_endless &&
+    return (state->patience.limit_ms > 0 || device->is_remote) && !state->patience.is_endless &&
            !state->quirks.simulator;
 }
 
@@ -105,7 +105,7 @@ static Status judge(Vigil *vigil, Error *err)
     if (ask_whether_available(device, &available) == CL_SUCCESS && !available)
         return fail_as_gone(device, call->name, err);
     TRY(judge_time(vigil, err));
-    if (device->state->quirks.remote && call->kind != CALL_PING && call->kind != CALL_BUILD &&
+    if (device->is_remote && call->kind != CALL_PING && call->kind != CALL_BUILD &&
         vigil->waited_ns - vigil->last_ping_ns >= PING_INTERVAL_NS) {
         device_ping(device);
         vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;

@@ -21,8 +21,6 @@ typedef struct Quirks {
     /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
      * when the device is opened. */
     bool never_copies_shared_memory;
-    /* Behind a network, so any call may block for ever, and a wait may succeed when the server is gone. */
-    bool remote;
 } Quirks;
 
 struct DeviceState {

@@ -164,6 +164,8 @@ static bool is_preferred(const Device *device, const Device *other)
         return other->state->quirks.simulator;
     if (device->type == DEVICE_GPU && device->shares_host_memory != other->shares_host_memory)
         return other->shares_host_memory;
+    if (device->is_remote != other->is_remote)
+        return other->is_remote;
     /* One platform's compute units compare; across vendors this is only a guess. */
     return (uint64_t)device->compute_units * device->clock_mhz >
            (uint64_t)other->compute_units * other->clock_mhz;

@@ -50,6 +50,7 @@ typedef struct Device {
     DeviceType type;
     uint32_t vendor_id;      /* on the PCI bus, for most GPUs */
     bool shares_host_memory; /* false for a discrete GPU */
+    bool is_remote;          /* served by pocld */
     bool doubles;
     bool long_atomics;
     bool float_denormals;

@@ -53,7 +53,8 @@ Status dispatch_slice(Flight *flight, uint32_t slice, cl_command_queue queue, cl
     Grid grid = {.dimensions = range->dimensions};
     for (uint32_t d = 0; d < range->dimensions; d++) {
         int32_t tile = range_tile(range, d);
-        bounds.first_tile[d] = box.start[d] / tile;
+        bounds.first_tile[d] = (range->origin[d] + box.start[d]) / tile;
+        bounds.end_item[d] += range->origin[d];
         grid.group[d] = (size_t)range->group[d];
         grid.global[d] = (size_t)((box.end[d] - box.start[d] - 1) / tile + 1) * grid.group[d];
     }

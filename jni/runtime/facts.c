@@ -157,12 +157,11 @@ static void ask_abilities(Inquiry *inquiry, Device *device)
     free(whole);
     device->float_denormals = (floats & CL_FP_DENORM) != 0;
     device->exact_float_divide = (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-    bool remote = strstr(device->version, "pocl-remote") != NULL; /* repeats what its server says */
+    device->is_remote = strstr(device->version, "pocl-remote") != NULL; /* repeats what its server says */
     device->shares_host_memory =
-        !remote && ask_uint_or(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY, device->type == DEVICE_CPU);
+        !device->is_remote && ask_uint_or(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY, device->type == DEVICE_CPU);
     device->state->quirks = (Quirks){
         .simulator = strcmp(device->platform->name, "Oclgrind") == 0,
-        .remote = remote,
         .never_copies_shared_memory = device->type == DEVICE_CPU && device->shares_host_memory &&
                                       strcmp(device->platform->name, "Portable Computing Language") == 0,
         .understates_group_limit = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0,

@@ -116,6 +116,7 @@ typedef struct Launch {
     Reach *reach;            /* NULL: any item may touch all of each array, as read and written say */
     bool cannot_fail;        /* the kernel leaves its LAUNCH_FAULT alone */
     Watcher *watcher;        /* may be NULL */
+    bool has_neighbours;     /* other devices write meanwhile to elements outside the footprints */
 } Launch;
 
 typedef struct LaunchResult {

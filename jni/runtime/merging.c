@@ -17,6 +17,13 @@ void merging_set_policy(MergePolicy policy)
     atomic_store(&policy_of_process, policy);
 }
 
+int32_t merging_most_along(const PlanMerging *merging, uint32_t dimension)
+{
+    if (dimension >= COUNT_OF(merging->is_possible) || !merging->is_possible[dimension])
+        return 1;
+    return dimension == 0 ? MOST_ALONG_X : MOST_ALONG_Y;
+}
+
 static uint32_t copies_of(const uint32_t by_dependence[4], uint32_t x, uint32_t y)
 {
     return by_dependence[0] + by_dependence[1] * x + by_dependence[2] * y + by_dependence[3] * x * y;

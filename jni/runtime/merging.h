@@ -17,4 +17,7 @@ void merging_set_policy(MergePolicy policy);
  * been chosen. */
 void merging_choose(const PlanMerging *merging, const Device *device, Range *range);
 
+/* A multiple of every count that merging_choose may set in that dimension. */
+int32_t merging_most_along(const PlanMerging *merging, uint32_t dimension);
+
 #endif

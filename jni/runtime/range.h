@@ -9,6 +9,7 @@ typedef struct Range {
     int32_t size[3];     /* a launch rounds each up to whole groups */
     int32_t group[3];    /* group[0] is 0 until the user or range_choose_group has chosen */
     int32_t merged[3];   /* items that one OpenCL item runs; 0 means 1 */
+    int32_t origin[3];   /* the id of the first item, where a tile starts; 0 but in a part of a launch */
 } Range;
 
 /* The items that one OpenCL group covers in a dimension. */

@@ -38,6 +38,10 @@ static bool can_share(const Flight *flight, const Transfer *transfer)
     const LaunchArg *arg = transfer->arg;
     if (!flight->launch || arg->kind != LAUNCH_ARRAY || arg->kept || flight->plan.window_count > 0)
         return false;
+    /* A driver that works on a copy may write all of it back. */
+    if (arg->written && flight->launch->has_neighbours &&
+        !flight->device->state->quirks.never_copies_shared_memory)
+        return false;
     /* With a judge, its writes could not be discarded. */
     return may_lend_memory(flight) && !(transfer->is_modified && flight->launch->judge);
 }

@@ -75,12 +75,6 @@ void fitting_close(Fitting *fitting, uint64_t kernel_ns)
     fitting->prover = NULL;
 }
 
-static Span common_span(Span a, Span b)
-{
-    Span common = {a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
-    return common.start < common.end ? common : (Span){0};
-}
-
 static void reach_of_box(Reach *reach, const Box *box, Footprint *footprints)
 {
     Fitting *fitting = (Fitting *)reach;
@@ -90,9 +84,9 @@ static void reach_of_box(Reach *reach, const Box *box, Footprint *footprints)
     for (uint32_t i = 0; i < fitting->tailor->plan->arg_count; i++) {
         const Footprint *whole = &reach->whole[i];
         Footprint part = proves ? footprints[i] : (Footprint){.read = whole->read, .written = whole->written};
-        part.read = common_span(part.read, whole->read);
-        part.written = common_span(part.written, whole->written);
-        part.overwritten = fitting->cannot_fail ? common_span(part.overwritten, part.written) : (Span){0};
+        part.read = span_overlap(part.read, whole->read);
+        part.written = span_overlap(part.written, whole->written);
+        part.overwritten = fitting->cannot_fail ? span_overlap(part.overwritten, part.written) : (Span){0};
         footprints[i] = part;
     }
 }

@@ -116,6 +116,14 @@ static bool computes_with_floats(const Insn *insn)
     return insn->type == TYPE_FLOAT || insn->args[0]->type == TYPE_FLOAT;
 }
 
+static bool approximates(const Emitter *e, const Insn *insn)
+{
+    if (insn->op == OP_BUILTIN && insn->variant >= BUILTIN_SIN && insn->variant <= BUILTIN_HYPOT)
+        return true;
+    bool is_real = insn->type == TYPE_FLOAT || insn->type == TYPE_DOUBLE;
+    return e->plan->fast_math && (is_real || computes_with_floats(insn));
+}
+
 static void note_needs(const Emitter *e, const Insn *insn)
 {
     PlanNeeds *needs = &e->plan->needs;
@@ -141,6 +149,7 @@ static void survey_insn(Emitter *e, Function *function, Insn *insn)
 {
     function->expanded_size++;
     note_needs(e, insn);
+    e->plan->approximates |= approximates(e, insn);
     for (uint32_t i = 0; i < insn->arg_count; i++)
         if (insn->args[i]->op == OP_INPUT)
             use_input(e, function, insn->args[i]->input);

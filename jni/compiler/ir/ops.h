@@ -93,7 +93,8 @@ typedef enum Op {
     IR_OPS(DECLARE_OP)
 } Op;
 
-/* X(name, OpenCL's function, whether it gives on floats exactly what the double one gives, narrowed) */
+/* X(name, OpenCL's function, whether it gives on floats exactly what the double one gives, narrowed).
+ * Those from SIN to HYPOT are the inexact ones. */
 #define IR_BUILTINS(X) \
     X(SQRT, "sqrt", true) \
     X(FLOOR, "floor", true) \

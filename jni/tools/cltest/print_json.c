@@ -86,6 +86,7 @@ static void print_device(Json *json, const Device *device, const Checkup *checku
     print_size(json, "memoryBytes", device->memory_bytes);
     print_size(json, "maxBufferBytes", device->max_buffer_bytes);
     print_size(json, "localMemoryBytes", device->local_memory_bytes);
+    json_boolean(json, "remote", device->is_remote);
     json_boolean(json, "sharesHostMemory", device->shares_host_memory);
     json_boolean(json, "doubles", device->doubles);
     json_boolean(json, "longAtomics", device->long_atomics);

@@ -38,8 +38,8 @@ static const char *yes_or_no(bool answer)
 static void print_facts(const Device *device)
 {
     printf("  Device %zu: %s\n", device->index, device->name);
-    printf("    %s by %s, %s, driver %s\n", device_type_name(device->type), device->vendor, device->version,
-           device->driver_version);
+    printf("    %s%s by %s, %s, driver %s\n", device->is_remote ? "remote " : "",
+           device_type_name(device->type), device->vendor, device->version, device->driver_version);
     printf("    %u compute units at %u MHz, groups of up to %zu items\n", device->compute_units,
            device->clock_mhz, device->max_group_items);
     printf("    %" PRIu64 " MiB of %s memory, buffers of up to %" PRIu64 " MiB, %" PRIu64

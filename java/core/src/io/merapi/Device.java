@@ -1,16 +1,18 @@
 package io.merapi;
 
+import io.merapi.internal.DeviceGroup;
 import io.merapi.internal.Devices;
 import io.merapi.internal.JavaDevice;
 import io.merapi.internal.OpenClDevice;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * A place where kernels run: an OpenCL device or Java's own threads. Devices are immutable values that hold no
- * resources; compare them with {@code equals}. OpenCL is searched once, when a method first needs it.
+ * A place where kernels run: an OpenCL device, a group of them, or Java's own threads. Devices are immutable values
+ * that hold no resources; compare them with {@code equals}. OpenCL is searched once, when a method first needs it.
  */
-public sealed interface Device permits JavaDevice, OpenClDevice {
+public sealed interface Device permits DeviceGroup, JavaDevice, OpenClDevice {
     /** The kinds of device. */
     enum Type {
         /** An OpenCL GPU, discrete or integrated. */
@@ -55,6 +57,23 @@ public sealed interface Device permits JavaDevice, OpenClDevice {
      */
     static List<Device> all() {
         return Devices.found().all();
+    }
+
+    /**
+     * Returns a device that splits each launch among several, in proportion to their measured speed, with the results
+     * that one would give. When a member fails, the others run what it has not finished.
+     *
+     * <p>The member that {@link #best()} would prefer leads. It keeps data, and runs the launches that cannot be split
+     * safely or would not gain from it; {@link Execution#unsplitReason()} tells of those. The group has its lead's
+     * type, vendor and limits.
+     *
+     * <p>Unusable and repeated devices are left out, and a group stands for its members. If one device remains, that is
+     * the result. If none does, it equals {@link #threadPool()} and launches on it count as fallbacks.
+     *
+     * @throws IllegalArgumentException for {@link #threadPool()}, {@link #sequential()}, or more than 32 devices
+     */
+    static Device group(Collection<? extends Device> devices) {
+        return DeviceGroup.of(devices);
     }
 
     /** Returns the shared pool of daemon threads, which runs any kernel and needs no native code. */

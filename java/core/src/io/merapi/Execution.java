@@ -2,6 +2,7 @@ package io.merapi;
 
 import io.merapi.internal.Report;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 
 /** Where a kernel ran and what that cost. Immutable. Steps that were not needed take zero time. */
@@ -11,6 +12,15 @@ public sealed interface Execution permits Report {
 
     /** Returns why the thread pool ran the kernel in place of an OpenCL device, if it did. */
     Optional<String> fallbackReason();
+
+    /**
+     * Returns the part of the items that each device ran; they add up to 1. Only a {@linkplain Device#group group} has
+     * several, and it lists the members that ran any.
+     */
+    Map<Device, Double> shares();
+
+    /** Returns why one member of a {@linkplain Device#group group} ran all the items, or why a member dropped out. */
+    Optional<String> unsplitReason();
 
     /** Returns the time from the start of the launch to its end, an attempt before a fallback included. */
     Duration totalTime();

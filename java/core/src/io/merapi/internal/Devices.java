@@ -18,8 +18,9 @@ public final class Devices {
     /** A longer number, such as 4090, is part of a name. */
     private static final String INDEX = "[0-9]{1,2}";
     /** The same order as in discovery.c, so that cltest names the device that a JVM chooses. */
-    private static final Comparator<OpenClDevice> PREFERENCE = Comparator.comparingInt(Devices::rank)
+    static final Comparator<OpenClDevice> PREFERENCE = Comparator.comparingInt(Devices::rank)
             .thenComparing(device -> "Oclgrind".equals(device.facts().platform().name()))
+            .thenComparing(device -> device.facts().isRemote())
             .thenComparingLong(device -> -(long) device.facts().computeUnits() * device.facts().clockMegahertz())
             .thenComparingInt(device -> device.facts().index());
 

@@ -11,6 +11,7 @@ import io.merapi.internal.opencl.KernelFacts;
 import io.merapi.internal.opencl.OpenCl;
 import io.merapi.internal.opencl.Outcome;
 import io.merapi.internal.opencl.Stays;
+import io.merapi.internal.opencl.Team;
 import io.merapi.internal.opencl.Work;
 import io.merapi.internal.pool.Launch;
 import io.merapi.internal.pool.Watcher;
@@ -35,21 +36,23 @@ public final class Engine {
 
     /** Runs the job on the device, or on the thread pool if the device declines. Throws what an item threw. */
     public static Execution execute(Job job, Device device) {
-        return dispatch(job.entry(), device, openCl -> launch(job, openCl), java -> launch(job, java));
+        return dispatch(job.entry(), device, openCl -> launchLed(job, device, openCl), java -> launch(job, java));
     }
 
     /** Runs several launches as one: if the steps decline on the device, they start again on the thread pool. */
     public static Execution execute(Entry subject, Device device, Function<Device, Outcome> steps) {
-        return dispatch(subject, device, openCl -> Observer.algorithm(subject.className(), () -> steps.apply(device)),
+        return dispatch(subject, device,
+                openCl -> Observer.algorithm(subject.className(), () -> steps.apply(DeviceGroup.ledBy(device, openCl))),
                 steps::apply);
     }
 
     /**
      * Runs the job on this device or nowhere, for a caller with its own order of devices. Before that caller goes on
-     * from OpenCL to Java, it calls {@link #allowFallback}.
+     * from OpenCL to Java, it calls {@link #allowFallback}. A group keeps its lead, which may hold the caller's data.
      */
     public static Outcome attempt(Job job, Device device) {
-        return attempt(device, openCl -> launch(job, openCl), java -> launch(job, java));
+        return device instanceof DeviceGroup group ? launchLed(job, group, group.lead())
+                : attempt(device, openCl -> launchLed(job, device, openCl), java -> launch(job, java));
     }
 
     /**
@@ -74,7 +77,9 @@ public final class Engine {
 
     /** Does all that the first launch would do before it moves data. */
     public static Execution prepare(Entry entry, Device device) {
-        return dispatch(entry, device, openCl -> prepare(entry, openCl, null), java -> NOTHING_TO_DO);
+        Function<ClDevice, Outcome> onOne = openCl -> prepare(entry, openCl, null);
+        return dispatch(entry, device, device instanceof DeviceGroup group ? lead -> group.prepareEach(onOne) : onOne,
+                java -> NOTHING_TO_DO);
     }
 
     /**
@@ -124,6 +129,9 @@ public final class Engine {
                     .<Outcome>map(reason -> new Outcome.Declined(openCl.name() + " is not usable: " + reason))
                     .orElseGet(() -> onOpenCl.apply(openCl.facts()));
         }
+        if (device instanceof DeviceGroup group) {
+            return group.attempt(onOpenCl);
+        }
         JavaDevice java = (JavaDevice) device;
         return java.standInReason().<Outcome>map(Outcome.Declined::new).orElseGet(() -> onJava.apply(java));
     }
@@ -155,9 +163,13 @@ public final class Engine {
                 () -> OpenCl.prepare(device, entry.code(), inspection));
     }
 
-    private static Outcome launch(Job job, ClDevice device) {
-        return Observer.isOn() ? Observer.launch(job.entry().className(), new OpenClDevice(device), job.range(),
-                () -> run(job, device)) : run(job, device);
+    /** The lead is the OpenCL device itself, or a member of the group. */
+    private static Outcome launchLed(Job job, Device wanted, ClDevice lead) {
+        Device device = DeviceGroup.ledBy(wanted, lead);
+        Team team = DeviceGroup.teamOf(device);
+        return Observer.isOn()
+                ? Observer.launch(job.entry().className(), device, job.range(), () -> run(job, lead, team))
+                : run(job, lead, team);
     }
 
     private static Outcome launch(Job job, JavaDevice device) {
@@ -165,13 +177,13 @@ public final class Engine {
                 : run(job, device);
     }
 
-    private static Outcome run(Job job, ClDevice device) {
+    private static Outcome run(Job job, ClDevice device, Team team) {
         if (job.isEmpty()) {
             return controlled(job, NOTHING_TO_DO);
         }
         Work work = new Work(Ranges.sizes(job.range()), Ranges.groupSizes(job.range()), job.groupIsHint(),
                 job.passCount(), job.passes().<IntPredicate>map(passes -> passes::begin).orElse(null),
-                job.control().orElse(null));
+                job.control().orElse(null), team);
         return controlled(job,
                 OpenCl.launch(device, job.entry().code(), work, job.residence().map(Residence::kept).orElse(null)));
     }

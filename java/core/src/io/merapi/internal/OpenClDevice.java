@@ -6,8 +6,11 @@ import java.util.Optional;
 
 /** An OpenCL device as the API shows it. */
 public record OpenClDevice(ClDevice facts) implements Device {
-    /** Returns nothing for a device whose launches all run on Java threads. */
+    /** Returns a group's lead, and nothing for a device whose launches all run on Java threads. */
     public static Optional<ClDevice> usable(Device device) {
+        if (device instanceof DeviceGroup group) {
+            return Optional.of(group.lead());
+        }
         return device instanceof OpenClDevice openCl && openCl.unusableReason().isEmpty()
                 ? Optional.of(openCl.facts) : Optional.empty();
     }
@@ -69,6 +72,6 @@ public record OpenClDevice(ClDevice facts) implements Device {
 
     @Override
     public String toString() {
-        return name() + " (" + type() + ")";
+        return name() + " (" + (facts.isRemote() ? "remote " : "") + type() + ")";
     }
 }

@@ -5,11 +5,22 @@ import io.merapi.Execution;
 import io.merapi.internal.opencl.Outcome;
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /** The one kind of {@link Execution}. */
 public record Report(Device device, Optional<String> fallbackReason, long totalNanos, Outcome.Ran costs)
         implements Execution {
+    @Override
+    public Map<Device, Double> shares() {
+        return device instanceof DeviceGroup group ? group.sharesOf(costs.team()) : Map.of(device, 1.0);
+    }
+
+    @Override
+    public Optional<String> unsplitReason() {
+        return device instanceof DeviceGroup group ? group.unsplitReasonOf(costs.team()) : Optional.empty();
+    }
+
     @Override
     public Duration totalTime() {
         return Duration.ofNanos(totalNanos);
@@ -52,7 +63,8 @@ public record Report(Device device, Optional<String> fallbackReason, long totalN
 
     @Override
     public String toString() {
-        return String.format(Locale.ROOT, "%.3f ms on %s, %d bytes up, %d down%s", totalNanos / 1e6, device,
-                bytesUploaded(), bytesDownloaded(), fallbackReason.map(why -> " (fallback: " + why + ")").orElse(""));
+        return String.format(Locale.ROOT, "%.3f ms on %s, %d bytes up, %d down%s%s", totalNanos / 1e6, device,
+                bytesUploaded(), bytesDownloaded(), fallbackReason.map(why -> " (fallback: " + why + ")").orElse(""),
+                unsplitReason().map(why -> " (" + why + ")").orElse(""));
     }
 }

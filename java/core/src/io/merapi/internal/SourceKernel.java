@@ -64,7 +64,7 @@ public final class SourceKernel {
 
     private Execution launch(Range range, List<SourceArgument> arguments, KeptArrays kept) {
         long start = System.nanoTime();
-        Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null, null);
+        Work work = new Work(Ranges.sizes(range), Ranges.groupSizes(range), false, 1, null, null, null);
         Outcome.Ran costs = Engine.requireOpenCl(name, device, openCl -> Ranges.isEmpty(range)
                 ? Outcome.Ran.NOTHING : observed(range, () -> OpenCl.launch(openCl, source, arguments, work, kept)));
         return new Report(device, Optional.empty(), System.nanoTime() - start, costs);

@@ -2,6 +2,7 @@ package io.merapi.bench;
 
 import io.merapi.Device;
 import io.merapi.bench.compiler.CompilerTable;
+import io.merapi.bench.group.GroupTable;
 import io.merapi.bench.worker.Worker;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -90,6 +91,7 @@ public final class Bench {
             case "memory" -> new MemoryTable(options, jvms, openClDevice()).run();
             case "stall" -> new StallTable(options, jvms, openClDevice()).run();
             case "compiler" -> runProgram(CompilerTable.class.getName(), options.compilerRows);
+            case "group" -> runProgram(GroupTable.class.getName(), List.of());
             case "primitives" -> runProgram(PRIMITIVES, options.primitiveRows);
             default -> new SpeedTable(options, jvms, table, options.cores).run();
         };

@@ -13,7 +13,8 @@ import java.util.stream.Stream;
 
 /** The command line. */
 final class Options {
-    static final List<String> TABLES = List.of("gpu", "cpu", "threads", "memory", "stall", "compiler", "primitives");
+    static final List<String> TABLES = List.of("gpu", "cpu", "threads", "memory", "stall", "compiler", "primitives",
+            "group");
     private static final List<Peer> PEERS = List.of(Peer.MERAPI, Peer.APARAPI, Peer.HAND, Peer.STREAM);
 
     final List<String> tables = new ArrayList<>();

@@ -18,4 +18,9 @@ public record ClDevice(int index, ClPlatform platform, Type type, String name, S
 
     /** The kinds of device. */
     public enum Type { GPU, ACCELERATOR, CPU, OTHER }
+
+    /** Returns whether it is served by {@code pocld}, as facts.c tells. */
+    public boolean isRemote() {
+        return version.contains("pocl-remote");
+    }
 }

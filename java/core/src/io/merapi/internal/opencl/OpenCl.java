@@ -82,7 +82,7 @@ public final class OpenCl {
         }
         return other != null ? other
                 : new Outcome.Ran(costs[0], costs[1], costs[2], costs[3], costs[4], costs[5], costs[6],
-                        (int) costs[7], (int) costs[8], (int) costs[9]);
+                        (int) costs[7], (int) costs[8], (int) costs[9], work == null ? null : work.team());
     }
 
     private static byte[] utf8(String text) {

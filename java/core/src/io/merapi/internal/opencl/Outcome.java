@@ -2,25 +2,32 @@ package io.merapi.internal.opencl;
 
 /** How a launch, or the preparation of one, ended. */
 public sealed interface Outcome {
-    /** It succeeded. Translation and build take no time when their results were cached. */
+    /** It succeeded. Translation and build take no time when their results were cached. Only a group has a team. */
     record Ran(long translateNanos, long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos,
-            long bytesUploaded, long bytesDownloaded, int checksKept, int mergedItems, int slices) implements Outcome {
+            long bytesUploaded, long bytesDownloaded, int checksKept, int mergedItems, int slices, Team team)
+            implements Outcome {
         public static final Ran NOTHING = new Ran(0, 0, 0, 0, 0, 0, 0);
 
         /** For what is no launch on a device. */
         public Ran(long translateNanos, long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos,
                 long bytesUploaded, long bytesDownloaded) {
             this(translateNanos, buildNanos, uploadNanos, kernelNanos, downloadNanos, bytesUploaded, bytesDownloaded,
-                    0, 0, 0);
+                    0, 0, 0, null);
         }
 
-        /** Returns the costs of both. */
+        /** Returns the same costs with that team. */
+        public Ran by(Team newTeam) {
+            return new Ran(translateNanos, buildNanos, uploadNanos, kernelNanos, downloadNanos, bytesUploaded,
+                    bytesDownloaded, checksKept, mergedItems, slices, newTeam);
+        }
+
+        /** Returns the costs of both, and the first team. */
         public Ran plus(Ran other) {
             return new Ran(translateNanos + other.translateNanos, buildNanos + other.buildNanos,
                     uploadNanos + other.uploadNanos, kernelNanos + other.kernelNanos,
                     downloadNanos + other.downloadNanos, bytesUploaded + other.bytesUploaded,
                     bytesDownloaded + other.bytesDownloaded, checksKept + other.checksKept,
-                    Math.max(mergedItems, other.mergedItems), slices + other.slices);
+                    Math.max(mergedItems, other.mergedItems), slices + other.slices, team != null ? team : other.team);
         }
     }
 
