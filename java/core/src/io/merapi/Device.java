@@ -32,8 +32,8 @@ public sealed interface Device permits DeviceGroup, JavaDevice, OpenClDevice {
     /**
      * Returns the device that {@code -Dmerapi.device} names. Without that property it is a discrete GPU, else another
      * GPU, else an accelerator, else an OpenCL CPU, on whichever platform. If there is none, the result equals
-     * {@link #threadPool()} and launches on it count as fallbacks. In a function that the Spark adapter calls, it is the
-     * task's device.
+     * {@link #threadPool()} and launches on it count as fallbacks. In a function that the Spark adapter calls, it is
+     * the task's device.
      *
      * @throws IllegalArgumentException if the property names nothing known; the message lists the choices
      */
