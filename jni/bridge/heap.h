@@ -57,7 +57,7 @@ MUST_CHECK Status heap_survey(Heap *heap, Error *err);
 /* A local reference to the object that the survey gave this number. */
 jobject heap_object(Heap *heap, uint32_t number);
 
-/* What the survey found at a depth from 1 below the array of references at node. If the heap does not hold
+/* What the survey found at a depth below the array of references at node, or at 0. If the heap does not hold
  * that, or the kernel may replace an element on the way, the shape is one of which nothing can be proved. */
 RowShape heap_row_shape(const Heap *heap, NodeId node, uint32_t depth);
 
