@@ -13,8 +13,8 @@ typedef enum MergePolicy {
 /* For the process, before any launch. */
 void merging_set_policy(MergePolicy policy);
 
-/* Sets the range's merged counts if that saves enough loads and leaves the device enough items. Its group has
- * been chosen. */
+/* Sets the range's merged counts if that saves enough loads or time and leaves the device enough items. Its
+ * group has been chosen. */
 void merging_choose(const PlanMerging *merging, const Device *device, Range *range);
 
 /* A multiple of every count that merging_choose may set in that dimension. */

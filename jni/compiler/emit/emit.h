@@ -113,7 +113,6 @@ void put_prelude(Emitter *e);
 /* statements.c */
 void put_body(Emitter *e);
 void put_block(Emitter *e, const Block *block);
-void put_statements(Emitter *e, const Block *block);
 void put_assignment(Emitter *e, const Insn *insn);
 const char *plain_exit(const Emitter *e);
 
@@ -153,6 +152,7 @@ const char *for_each_item(const Emitter *e, const Insn *insn);
 const char *item_subscript(const Emitter *e, const Insn *value);
 const char *item_extents(const Emitter *e, const Insn *value);
 void put_merged_ids(const Emitter *e);
+void put_tail_start(Emitter *e);
 void put_merged_blocks(Emitter *e);
 
 /* functions.c */

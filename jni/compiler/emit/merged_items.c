@@ -39,20 +39,17 @@ void put_merged_ids(const Emitter *e)
            "    EACH_Y global_id1[y] = WHOLE_TILES || id1 + y < slice.s5 ? id1 + y : id1;\n");
 }
 
+void put_tail_start(Emitter *e)
+{
+    put(e, "    EACH_Y EACH_X {\n"
+           "    if (!WHOLE_TILES && (id0 + x * width >= slice.s4 || id1 + y >= slice.s5)) continue;\n");
+    e->body.is_in_tail = true;
+}
+
 void put_merged_blocks(Emitter *e)
 {
-    const Block *tail = e->body.merging->tail;
-    EACH_BLOCK (block, e->function->func) {
-        if (block == tail) {
-            put(e,
-                "L%u:\n    EACH_Y EACH_X {\n"
-                "    if (!WHOLE_TILES && (id0 + x * width >= slice.s4 || id1 + y >= slice.s5)) continue;\n",
-                block->index);
-            e->body.is_in_tail = true;
-            put_statements(e, block);
-        } else if (!is_way_out(block)) {
+    EACH_BLOCK (block, e->function->func)
+        if (!is_way_out(block))
             put_block(e, block);
-        }
-    }
-    put(e, "%s", tail ? "    }\n" : "");
+    put(e, "%s", e->body.is_in_tail ? "    }\n" : "");
 }

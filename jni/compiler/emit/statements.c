@@ -125,11 +125,13 @@ static bool is_written_in_place(const Emitter *e, const Insn *insn)
     return e->body.control ? !e->body.control->is_needed[insn->id] : !e->body.merging || insn->op != OP_CHECK;
 }
 
-void put_statements(Emitter *e, const Block *block)
+static void put_statements(Emitter *e, const Block *block)
 {
     EACH_INSN (insn, block) {
         if (!is_written_in_place(e, insn))
             continue;
+        if (e->body.merging && e->body.merging->tail == block && insn == block->last)
+            put_tail_start(e);
         if (insn->op != OP_JUMP)
             put_line_comment(e, insn);
         if (!is_in_quick_loop(e) || !put_quick_statement(e, insn))

@@ -23,6 +23,7 @@ bool is_way_out(const Block *block)
     return block->first->op == OP_RETURN || (block->succs.count == 0 && block->last->op != OP_RETURN);
 }
 
+/* Of its last instruction. */
 static bool is_in_step(const Merging *merging, const Block *block)
 {
     return !is_way_out(block) && (!merging->tail || block->index < merging->tail->index);
@@ -40,6 +41,17 @@ bool is_guard_edge(const Merging *merging, const Block *from, const Block *to)
            (dependence_of(merging, from->last->args[0]) & merging->dimensions);
 }
 
+/* A guard that no item takes once the range has been trimmed. */
+static bool is_idle_guard(const Block *block)
+{
+    const Insn *test = is_guard(block) ? block->last->args[0] : NULL;
+    if (!test || test->op < OP_LT || test->op > OP_LE)
+        return false;
+    bool leaves_if_true = is_way_out(block->succs.items[0]);
+    const Insn *greater = test->args[(test->op == OP_GT || test->op == OP_GE) == leaves_if_true ? 0 : 1];
+    return greater->op == OP_INPUT && greater->input->kind == INPUT_QUERY;
+}
+
 /* An item beyond the range repeats another's work, which only plain loads and stores can bear. */
 static bool can_be_repeated(const Insn *insn)
 {
@@ -49,16 +61,27 @@ static bool can_be_repeated(const Insn *insn)
     return (op_info[insn->op].flags & (PURE | ENDS)) || insn->op == OP_PHI || insn->op == OP_CHECK;
 }
 
-/* The first block after all loops that is the only way into the rest. */
-static const Block *find_tail(const Func *func)
+static bool leads_to_the_rest(const Func *func, const Block *block)
+{
+    bool leads = !is_way_out(block);
+    for (uint32_t i = block->index + 1; leads && i < func->blocks.count; i++)
+        leads = is_way_out(func->blocks.items[i]) || dominates(block, func->blocks.items[i]);
+    return leads;
+}
+
+/* After all loops, and as late as the branches that part the items allow. */
+static const Block *find_tail(const Merging *merging, const Func *func)
 {
     const Block *tail = NULL;
+    bool needs_earlier = false;
     for (uint32_t i = func->blocks.count; i-- > 0 && !func->blocks.items[i]->in_loop;) {
-        const Block *candidate = func->blocks.items[i];
-        bool leads = !is_way_out(candidate);
-        for (uint32_t j = i + 1; leads && j < func->blocks.count; j++)
-            leads = is_way_out(func->blocks.items[j]) || dominates(candidate, func->blocks.items[j]);
-        tail = leads ? candidate : tail;
+        const Block *block = func->blocks.items[i];
+        needs_earlier |=
+            block->succs.count > 1 && dependence_of(merging, block->last->args[0]) && !is_idle_guard(block);
+        if (needs_earlier && leads_to_the_rest(func, block)) {
+            tail = block;
+            needs_earlier = false;
+        }
     }
     return tail;
 }
@@ -69,8 +92,6 @@ static void find_dependence(Merging *merging, const Func *func)
         changed = false;
         EACH_BLOCK (block, func) {
             EACH_INSN (insn, block) {
-                if (!is_in_step(merging, block) && (block != merging->tail || insn->op != OP_PHI))
-                    break;
                 uint8_t along = 0;
                 for (uint32_t i = 0; i < insn->arg_count; i++)
                     along |= dependence_of(merging, insn->args[i]);
@@ -102,11 +123,18 @@ static bool is_bound_by_loads(Merging *merging, const Func *func, Loop *const *l
     return work <= MOST_WORK_PER_LOAD * loads;
 }
 
-/* A load that depends on no id is cheap already. */
+static bool has_loops(const Func *func)
+{
+    EACH_BLOCK (block, func)
+        if (block->in_loop)
+            return true;
+    return false;
+}
+
 static bool shares_loads(const Merging *merging)
 {
     const uint32_t *loads = merging->costs.loads;
-    return ((merging->dimensions & ALONG_X) && loads[ALONG_Y] > 0) ||
+    return loads[0] > 0 || ((merging->dimensions & ALONG_X) && loads[ALONG_Y] > 0) ||
            ((merging->dimensions & ALONG_Y) && loads[ALONG_X] > 0);
 }
 
@@ -120,12 +148,16 @@ Merging *find_merging(Compiler *c, const Func *func)
             if (!can_be_repeated(insn))
                 return NULL;
     Merging *merging = NEW(c, Merging);
-    *merging = (Merging){.dependence = NEW_ARRAY(c, uint8_t, func->insn_count), .tail = find_tail(func)};
+    merging->dependence = NEW_ARRAY(c, uint8_t, func->insn_count);
     find_dependence(merging, func);
+    merging->tail = find_tail(merging, func);
+    for (uint32_t id = merging->tail ? merging->tail->last->id : UINT32_MAX; id < func->insn_count; id++)
+        merging->dependence[id] = 0;
     EACH_BLOCK (block, func)
         if (is_in_step(merging, block) && block->succs.count > 1 && !is_guard(block))
             merging->dimensions &= (uint8_t)~dependence_of(merging, block->last->args[0]);
     merging->costs.is_possible[0] = merging->dimensions & ALONG_X;
     merging->costs.is_possible[1] = merging->dimensions & ALONG_Y;
-    return is_bound_by_loads(merging, func, loops) && shares_loads(merging) ? merging : NULL;
+    bool pays = is_bound_by_loads(merging, func, loops) && (!has_loops(func) || shares_loads(merging));
+    return pays && merging->dimensions != 0 && !is_way_out(func->blocks.items[0]) ? merging : NULL;
 }

@@ -1,5 +1,5 @@
 /* Whether several work items can run as one, in step, so that a load which does not depend on an id serves
- * all the items that differ only in that id. */
+ * all the items that differ only in that id, and the others are in flight together. */
 #ifndef MERAPI_COMPILER_TUNING_MERGING_H
 #define MERAPI_COMPILER_TUNING_MERGING_H
 
@@ -13,7 +13,7 @@ enum {
 typedef struct Merging {
     uint8_t *dependence; /* by id: along which dimensions the items' values differ; 0 in the tail */
     uint8_t dimensions;  /* along which no branch parts them, guards aside */
-    const Block *tail;   /* from here on they run one after the other; may be NULL */
+    const Block *tail;   /* from its last instruction on, they run one after the other; may be NULL */
     PlanMerging costs;
 } Merging;
 
