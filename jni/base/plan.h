@@ -136,7 +136,7 @@ typedef struct PlanTerm {
 typedef enum ArgKind {
     ARG_SCALAR, /* field of node (NODE_NONE: static); passed as int32 if narrower */
     ARG_BUFFER, /* the elements of the primitive array at node; may be NULL when there are none */
-    ARG_SHIFT,  /* int32, after each ARG_BUFFER: the index in that buffer at which element 0 would lie */
+    ARG_SHIFT,  /* int64, after each ARG_BUFFER: the byte in that buffer at which element 0 would lie */
     ARG_LENGTH, /* int32: the length of the array at node */
     /* uint32: the handle of the object at node, which goes into the heap with all that it reaches.
      * Unless written is set, nothing is changed by way of this root. */

@@ -4,6 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    CACHE_LINE = 128,
+    LONG_ROW = 32 * CACHE_LINE /* its elements start a line, so that a GPU reads and writes whole ones */
+};
+
 uint64_t heap_object_bytes(const PlanHeapClass *planned, int32_t length)
 {
     if (planned->element == TYPE_VOID)
@@ -18,10 +23,20 @@ typedef struct Extent {
     size_t objects;
 } Extent;
 
-static void extend(Extent *extent, const HeapObject *object)
+static bool is_row(const HeapObject *object)
 {
-    extent->bytes += heap_object_bytes(object->linked->planned, object->length);
+    return object->region == REGION_WRITTEN_ROWS || object->region == REGION_CONSTANT_ROWS;
+}
+
+/* Returns where the object starts in the room that was added for it. */
+static uint64_t extend(Extent *extent, const HeapObject *object)
+{
+    uint64_t start = extent->bytes;
+    uint64_t bytes = heap_object_bytes(object->linked->planned, object->length);
+    uint64_t slack = is_row(object) && bytes > LONG_ROW ? CACHE_LINE - HEAP_UNIT : 0;
+    extent->bytes += slack + bytes;
     extent->objects++;
+    return slack > 0 ? start + slack - (start + slack + HEAP_ARRAY_DATA) % CACHE_LINE : start;
 }
 
 static Status lay_out(Heap *heap, size_t limit, Error *err)
@@ -49,9 +64,8 @@ static Status lay_out(Heap *heap, size_t limit, Error *err)
     for (size_t number = 1; number < heap->object_count; number++) {
         HeapObject *object = &heap->objects[number];
         Extent *place = &next[object->region];
-        object->handle = (uint32_t)(place->bytes / HEAP_UNIT);
         heap->by_handle[place->objects] = (uint32_t)number;
-        extend(place, object);
+        object->handle = (uint32_t)(extend(place, object) / HEAP_UNIT);
     }
     return STATUS_OK;
 }
@@ -124,7 +138,7 @@ static Status copy_object(Heap *heap, uint32_t number, size_t *next_reference, E
 {
     JNIEnv *env = heap->binding->env;
     const HeapObject *entry = &heap->objects[number];
-    if (entry->region == REGION_WRITTEN_ROWS || entry->region == REGION_CONSTANT_ROWS)
+    if (is_row(entry))
         return STATUS_OK;
     uint8_t *start = heap->image + heap_image_offset(heap, (size_t)entry->handle * HEAP_UNIT);
     if (entry->linked->planned->element == TYPE_REF) {

@@ -123,6 +123,8 @@ static Status add_row(Window *window, uint32_t number, Error *err)
 {
     const HeapObject *row = &window->move->heap->objects[number];
     size_t start = (size_t)row->handle * HEAP_UNIT;
+    if (start < window->move->heap->region_end[REGION_COMPARED])
+        return STATUS_OK; /* the object before the gap that aligns the first row */
     if (window->move->gathers && start >= window->start)
         heap_put_array_header(row, window->memory + (start - window->start));
     size_t size = element_bytes(row);

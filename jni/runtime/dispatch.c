@@ -14,8 +14,7 @@ static Place place_of(const Flight *flight, uint32_t slice, size_t index)
 static Status set_shift(const Flight *flight, uint32_t slice, cl_uint index, Error *err)
 {
     int64_t bytes = place_of(flight, slice, index - 1).shift;
-    int32_t elements = bytes == 0 ? 0 : (int32_t)(bytes / flight->launch->args[index - 1].element_bytes);
-    return kernel_set_value(flight->kernel, index, &elements, sizeof elements, err);
+    return kernel_set_value(flight->kernel, index, &bytes, sizeof bytes, err);
 }
 
 static Status set_argument(const Flight *flight, uint32_t slice, const SliceBounds *bounds, cl_uint index,

@@ -11,7 +11,7 @@ typedef enum LaunchArgKind {
     LAUNCH_SCALAR,
     LAUNCH_LOCAL, /* local memory */
     LAUNCH_ARRAY, /* a host array; no two arguments may be the same one */
-    /* int32: the index in the buffer of the LAUNCH_ARRAY just before it at which element 0 would lie. An
+    /* int64: the byte in the buffer of the LAUNCH_ARRAY just before it at which element 0 would lie. An
      * array without one starts where its buffer does. */
     LAUNCH_SHIFT,
     LAUNCH_SLICE, /* a SliceBounds; a launch without one is never cut */
@@ -59,7 +59,7 @@ typedef struct LaunchArg {
     /* If not NULL, the elements lie here in native memory, and array only tells arguments apart. */
     uint8_t *memory;
     bool page_locked;       /* memory is, for this device */
-    uint32_t element_bytes; /* set if the launch has a Reach, or the array a LAUNCH_SHIFT */
+    uint32_t element_bytes; /* set if the launch has a Reach */
     bool is_constant;       /* in constant memory, so its buffer holds nothing else */
     Kept *kept;      /* may be NULL; with one, the array goes up only if that is empty, and stays there */
     size_t original; /* of an alias: the array's index */

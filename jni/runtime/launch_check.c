@@ -37,10 +37,9 @@ static bool can_use_kept(const Launch *launch, const LaunchArg *arg)
 
 static bool is_sound_array(const Launch *launch, const LaunchArg *arg)
 {
-    bool is_shifted = arg + 1 < launch->args + launch->arg_count && arg[1].kind == LAUNCH_SHIFT;
     bool has_elements = arg->element_bytes > 0 && TRAY_ALIGNMENT % arg->element_bytes == 0;
-    return (arg->memory || (arg->array && launch->host)) &&
-           (has_elements || !(is_shifted || launch->reach)) && can_use_kept(launch, arg);
+    return (arg->memory || (arg->array && launch->host)) && (has_elements || !launch->reach) &&
+           can_use_kept(launch, arg);
 }
 
 static bool is_well_formed(const Launch *launch, const LaunchArg *arg)

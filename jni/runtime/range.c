@@ -7,7 +7,8 @@ enum {
     USUAL_GROUP_ITEMS = 256,
     SMALL_GPU_GROUP_ITEMS = 64,
     SMALL_CPU_GROUP_ITEMS = 8,
-    ROW_ITEMS = 32 /* neighbours in x, whose accesses a GPU merges */
+    GROUPS_TO_BALANCE_A_CPU = 4, /* for each of its threads */
+    ROW_ITEMS = 32               /* neighbours in x, whose accesses a GPU merges */
 };
 
 static size_t smaller(size_t a, size_t b)
@@ -65,13 +66,16 @@ static void choose_dividing_group(Range *range, const Device *device, size_t lim
     }
 }
 
-/* Smaller groups spread a small range over the device. Only two sizes, since PoCL compiles once for each. */
-static size_t wanted_items(const Range *range, const Device *device)
+/* Smaller groups spread a small range over the device, but a CPU takes longer to wake its threads than to run
+ * brief items. Only two sizes, since PoCL compiles once for each. */
+static size_t wanted_items(const Range *range, const Device *device, Grouping grouping)
 {
-    double items = (double)range->size[0] * range->size[1] * range->size[2];
-    if (items >= (double)USUAL_GROUP_ITEMS * device->compute_units)
-        return USUAL_GROUP_ITEMS;
-    return device->type == DEVICE_CPU ? SMALL_CPU_GROUP_ITEMS : SMALL_GPU_GROUP_ITEMS;
+    double groups_per_unit =
+        (double)range->size[0] * range->size[1] * range->size[2] / USUAL_GROUP_ITEMS / device->compute_units;
+    if (device->type != DEVICE_CPU)
+        return groups_per_unit >= 1 ? USUAL_GROUP_ITEMS : SMALL_GPU_GROUP_ITEMS;
+    bool is_balanced = groups_per_unit >= GROUPS_TO_BALANCE_A_CPU;
+    return is_balanced || grouping == GROUPING_FREE_AND_BRIEF ? USUAL_GROUP_ITEMS : SMALL_CPU_GROUP_ITEMS;
 }
 
 /* Doubles the group in dimension d up to longest, while that covers more of the range. */
@@ -85,9 +89,8 @@ static void grow(Range *range, const Device *device, uint32_t d, size_t longest,
 }
 
 /* Powers of two, so that no id of the rounded-up range exceeds INT32_MAX. A thin range gets a thin group. */
-static void choose_rounding_group(Range *range, const Device *device, size_t limit)
+static void choose_rounding_group(Range *range, const Device *device, size_t room)
 {
-    size_t room = smaller(limit, wanted_items(range, device));
     range->group[0] = range->group[1] = range->group[2] = 1;
     grow(range, device, 0, ROW_ITEMS, &room);
     grow(range, device, 1, SIZE_MAX, &room);
@@ -95,7 +98,7 @@ static void choose_rounding_group(Range *range, const Device *device, size_t lim
     grow(range, device, 0, SIZE_MAX, &room);
 }
 
-Status range_shape_group(Range *range, const Device *device, size_t program_limit, bool uses_groups,
+Status range_shape_group(Range *range, const Device *device, size_t program_limit, Grouping grouping,
                          uint32_t private_bytes, Error *err)
 {
     if (range->dimensions < 1 || range->dimensions > 3)
@@ -113,16 +116,16 @@ Status range_shape_group(Range *range, const Device *device, size_t program_limi
     if (limit == 0)
         return fail(err, STATUS_UNSUPPORTED, "%s has no room for even one work item of this kernel",
                     device->name);
-    if (uses_groups)
+    if (grouping == GROUPING_SEEN)
         choose_dividing_group(range, device, limit);
     else
-        choose_rounding_group(range, device, limit);
+        choose_rounding_group(range, device, smaller(limit, wanted_items(range, device, grouping)));
     return STATUS_OK;
 }
 
 Status range_choose_group(Range *range, const Program *program, bool uses_groups, uint32_t private_bytes,
                           Error *err)
 {
-    return range_shape_group(range, program->device, program->max_group_items, uses_groups, private_bytes,
-                             err);
+    return range_shape_group(range, program->device, program->max_group_items,
+                             uses_groups ? GROUPING_SEEN : GROUPING_FREE, private_bytes, err);
 }

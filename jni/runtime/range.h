@@ -12,6 +12,12 @@ typedef struct Range {
     int32_t origin[3];   /* the id of the first item, where a tile starts; 0 but in a part of a launch */
 } Range;
 
+typedef enum Grouping {
+    GROUPING_SEEN, /* the kernel looks at its group */
+    GROUPING_FREE,
+    GROUPING_FREE_AND_BRIEF /* its items have no loops */
+} Grouping;
+
 /* The items that one OpenCL group covers in a dimension. */
 int32_t range_tile(const Range *range, uint32_t dimension);
 
@@ -20,7 +26,7 @@ size_t range_group_limit(const Program *program, uint32_t private_bytes);
 
 /* As range_choose_group, before there is a program: for one that allows program_limit items in a group. */
 MUST_CHECK Status range_shape_group(Range *range, const Device *device, size_t program_limit,
-                                    bool uses_groups, uint32_t private_bytes, Error *err);
+                                    Grouping grouping, uint32_t private_bytes, Error *err);
 
 /* Chooses the group, or checks the user's, and sets size and group to 1 beyond the range's dimensions.
  * uses_groups and private_bytes are as in Plan. STATUS_UNSUPPORTED: too large for this kernel and device. */

@@ -183,6 +183,13 @@ static bool is_empty(const Range *range)
     return range->size[0] == 0 || range->size[1] == 0 || range->size[2] == 0;
 }
 
+static Grouping grouping_of(const Plan *plan)
+{
+    if (plan->uses_groups)
+        return GROUPING_SEEN;
+    return plan->outline.loop_count > 1 ? GROUPING_FREE : GROUPING_FREE_AND_BRIEF;
+}
+
 /* With no items to go by, the first group stands for all. */
 static Status fit_with_limit(Attempt *attempt, size_t group_limit, Error *err)
 {
@@ -190,7 +197,7 @@ static Status fit_with_limit(Attempt *attempt, size_t group_limit, Error *err)
     const Plan *plan = fitting->tailor->plan;
     Range *range = &fitting->range;
     *range = attempt->asked ? *attempt->asked : (Range){.dimensions = 1, .size = {1}};
-    TRY(range_shape_group(range, attempt->device, group_limit, plan->uses_groups, plan->private_bytes, err));
+    TRY(range_shape_group(range, attempt->device, group_limit, grouping_of(plan), plan->private_bytes, err));
     range->merged[0] = range->merged[1] = range->merged[2] = 1;
     give_sizes(&plan->outline, range, fitting->givens);
     if (attempt->asked && !is_empty(range))

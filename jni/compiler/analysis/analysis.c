@@ -209,19 +209,27 @@ static uint32_t leave_block(Analysis *a, const Block *block)
     return next;
 }
 
-static uint32_t measure(const Context *context)
+static uint32_t capped(uint64_t size)
 {
-    uint64_t size = 0;
+    return size < MAX_INSTRUCTIONS ? (uint32_t)size : MAX_INSTRUCTIONS;
+}
+
+static void measure(Context *context)
+{
+    uint64_t own = 0, inlined = 0, called = 0;
     EACH_BLOCK (block, context->func) {
         for (const Insn *insn = block->first; insn && context->reached[block->index]; insn = insn->next) {
             const TargetList *targets = insn->op == OP_INVOKE ? context->insns[insn->id].targets : NULL;
-            size++;
-            for (uint32_t i = 0; targets && i < targets->count; i++)
-                if (targets->items[i].callee && is_inlined(targets->items[i].callee))
-                    size += targets->items[i].callee->size;
+            own++;
+            for (uint32_t i = 0; targets && i < targets->count; i++) {
+                const Context *callee = targets->items[i].callee;
+                inlined += callee && is_inlined(callee) ? callee->size : 0;
+                called += callee ? callee->full_size : 0;
+            }
         }
     }
-    return size < MAX_INSTRUCTIONS ? (uint32_t)size : MAX_INSTRUCTIONS;
+    context->size = capped(own + inlined);
+    context->full_size = capped(own + called);
 }
 
 void interpret(Analysis *a, Context *context)
@@ -239,7 +247,7 @@ void interpret(Analysis *a, Context *context)
         const Block *block = context->func->blocks.items[i];
         i = context->reached[i] && visit_block(a, block) ? leave_block(a, block) : i + 1;
     }
-    context->size = measure(context);
+    measure(context);
     a->c->trace = activation.trace.caller;
     a->active = caller;
 }

@@ -146,8 +146,9 @@ struct Context {
     bool may_throw;
     bool uses_group; /* it has a barrier or local memory, which must be in the kernel function itself */
     bool shared;
-    bool in_loop;  /* within its nearest shared context */
-    uint32_t size; /* instructions, with those of the callees that are inlined */
+    bool in_loop;       /* within its nearest shared context */
+    uint32_t size;      /* instructions, with those of the callees that are inlined */
+    uint32_t full_size; /* with those of all callees */
     uint32_t round;
 };
 

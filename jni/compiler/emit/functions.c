@@ -44,7 +44,7 @@ static void put_kernel_parameters(const Emitter *e)
         put(e, "\n    ");
         put_declarator(e, input, restriction(e, input->written, input->may_be_in_heap));
         if (input->kind == INPUT_BUFFER)
-            put(e, ", int %s_shift", input->name);
+            put(e, ", long %s_shift", input->name);
         if (input->may_be_in_heap)
             put(e, ", uint %s_handle", input->name);
         put(e, ",");
@@ -84,6 +84,14 @@ static void put_ids(const Emitter *e)
         put(e, "    if (!WHOLE_TILES && (id0 >= slice.s4 || id1 >= slice.s5 || id2 >= slice.s6)) return;\n");
 }
 
+/* In bytes, since optimisers would add a shift in elements to every index instead. */
+static void put_shift(const Emitter *e, const Input *buffer)
+{
+    const char *qualifier = space_of(buffer);
+    put(e, "    %s = (%s %s *)((%s char *)%s + %s_shift);\n", buffer->name, qualifier,
+        opencl_type(buffer->type), qualifier, buffer->name, buffer->name);
+}
+
 static void put_input_values(const Emitter *e)
 {
     for (uint32_t i = 0; i < e->inputs.count; i++) {
@@ -97,7 +105,7 @@ static void put_input_values(const Emitter *e)
         else if (!is_kernel_argument(input))
             put_query(e, input);
         else if (input->kind == INPUT_BUFFER)
-            put(e, "    %s += %s_shift;\n", input->name, input->name);
+            put_shift(e, input);
         if (input->may_be_in_heap)
             put(e, "    if (%s_handle) %s = (%s %s *)(heap + %s_handle + 1);\n", input->name, input->name,
                 heap_qualifier(e), opencl_type(input->type), input->name);

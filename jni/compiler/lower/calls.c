@@ -1,6 +1,10 @@
 /* Calls: inlined, or kept as calls of functions that take primitives. */
 #include "compiler/lower/lower.h"
 
+enum {
+    SMALL_KERNEL_SIZE = 400 /* up to here a kernel becomes one function, which lets its items be merged */
+};
+
 Function *function_for(Lowering *l, Context *context, const Trace *call)
 {
     uint32_t *index = map_slot(l->c, &l->function_index, (uintptr_t)context, 0);
@@ -78,7 +82,7 @@ static Value call(Lowering *l, const Insn *insn, Context *callee, const Value *r
     Value *args = NEW_ARRAY(l->c, Value, insn->arg_count);
     for (uint32_t i = 0; i < insn->arg_count; i++)
         args[i] = i == 0 && receiver ? *receiver : operand(l, insn, i);
-    if (!is_inlined(callee))
+    if (!is_inlined(callee) && l->a->entry->full_size > SMALL_KERNEL_SIZE)
         return call_function(l, insn, callee, args);
     const Method *method = l->b.method;
     uint32_t pc = l->b.pc;

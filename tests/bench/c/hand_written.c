@@ -67,7 +67,7 @@ static Status open_device(bool gpu, Error *err)
     return STATUS_OK;
 }
 
-static void release_program(void)
+static void drop_program(void)
 {
     if (job.kernel)
         CL_CLEAN_UP(device, ReleaseKernel, job.kernel);
@@ -83,7 +83,7 @@ static Status build(const char *source, bool exact, jint n, Error *err)
     const char *options = !exact                       ? "-cl-mad-enable"
                           : device->exact_float_divide ? "-cl-fp32-correctly-rounded-divide-sqrt"
                                                        : "";
-    release_program();
+    drop_program();
     cl_int code = CL_SUCCESS;
     job.program = state->api->CreateProgramWithSource(state->context, 1, &source, NULL, &code);
     TRY(device_check(device, code, "clCreateProgramWithSource", err));
@@ -314,7 +314,7 @@ NATIVE(void, endJob)(JNIEnv *env, jclass owner)
     (void)owner;
     for (size_t i = 0; i < QUEUES; i++)
         CL_CLEAN_UP(device, Finish, queues[i]);
-    release_program();
+    drop_program();
     for (const Operand *operand = job.operands; operand < job.operands + job.operand_count; operand++) {
         if (operand->mem)
             CL_CLEAN_UP(device, ReleaseMemObject, operand->mem);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Each array is followed by its shift. */
+/* Each array is followed by its shift, in bytes; blend_item takes those in elements. */
 enum {
     BLEND_IN = 0,
     BLEND_OUT = 2,
@@ -34,8 +34,8 @@ typedef struct BlendRule {
 } BlendRule;
 
 /* An input of UINT32_MAX is a fault, and the item then writes nothing. */
-static inline void blend_item(const BlendRule *rule, int32_t i, const uint32_t *in, int32_t in_shift,
-                              uint32_t *out, int32_t out_shift, uint32_t *tally, int32_t tally_shift,
+static inline void blend_item(const BlendRule *rule, int32_t i, const uint32_t *in, int64_t in_shift,
+                              uint32_t *out, int64_t out_shift, uint32_t *tally, int64_t tally_shift,
                               uint32_t *fault)
 {
     int32_t at = rule->first + i;

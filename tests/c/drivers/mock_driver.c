@@ -46,6 +46,7 @@ struct _cl_program {
 typedef union Argument {
     cl_mem mem;
     int32_t number;
+    int64_t shift;
     SliceBounds bounds;
 } Argument;
 
@@ -300,9 +301,9 @@ static void run_blend(cl_event command)
         int32_t x = bounds->first_tile[0] * (int32_t)command->group[0] + (int32_t)(item % command->global[0]);
         int32_t y = bounds->first_tile[1] * (int32_t)command->group[1] + (int32_t)(item / command->global[0]);
         if (x < bounds->end_item[0] && y < bounds->end_item[1])
-            blend_item(&rule, y * rule.width + x, words_of(&given[BLEND_IN]), given[BLEND_IN + 1].number,
-                       words_of(&given[BLEND_OUT]), given[BLEND_OUT + 1].number,
-                       words_of(&given[BLEND_TALLY]), given[BLEND_TALLY + 1].number,
+            blend_item(&rule, y * rule.width + x, words_of(&given[BLEND_IN]), given[BLEND_IN + 1].shift / 4,
+                       words_of(&given[BLEND_OUT]), given[BLEND_OUT + 1].shift / 4,
+                       words_of(&given[BLEND_TALLY]), given[BLEND_TALLY + 1].shift / 4,
                        words_of(&given[BLEND_FAULT]));
     }
 }

@@ -5,12 +5,12 @@
 Program *blend_program(const Device *device)
 {
     static const char source[] =
-        "kernel void blend(global const uint *restrict in, int in_shift, global uint *restrict out, int "
-        "out_shift,\n"
-        "                  global uint *restrict tally, int tally_shift, int width, int halo, int first, int "
-        "mode,\n"
-        "                  int tally_count, int8 slice, global uint *fault)\n"
+        "kernel void blend(global const uint *restrict in, long in_shift,\n"
+        "                  global uint *restrict out, long out_shift,\n"
+        "                  global uint *restrict tally, long tally_shift, int width, int halo, int first,\n"
+        "                  int mode, int tally_count, int8 slice, global uint *fault)\n"
         "{\n"
+        "    in_shift /= 4, out_shift /= 4, tally_shift /= 4;\n"
         "    int x = slice.s0 * get_local_size(0) + get_global_id(0);\n"
         "    int y = slice.s1 * get_local_size(1) + get_global_id(1);\n"
         "    if (x >= slice.s4 || y >= slice.s5) return;\n"

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.merapi.Execution;
 import io.merapi.Kernel;
+import io.merapi.Parallel;
 import io.merapi.api.ChildJvm;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -109,6 +110,14 @@ class RowsTest {
         AllTypes kernel = new AllTypes();
         kernel.execute(LENGTHS.length);
         assertArrayEquals(expected.all(), kernel.all());
+    }
+
+    @Test
+    void longRowsMayLeaveGapsBeforeThem() {
+        int[][] rows = {IntStream.range(0, 1031).toArray(), IntStream.range(1031, 2062).toArray()};
+        Parallel.forEach(1031, 2, (x, y) -> rows[y][x] += 2062 - 1031 * y);
+        int[] expected = IntStream.range(2062, 3093).toArray();
+        assertArrayEquals(new int[][] {expected, expected}, rows);
     }
 
     @Test

@@ -64,7 +64,7 @@ class PassesTest {
         Execution done = run(kernel, ITEMS, passes);
         assertArrayEquals(rowsAfter(5), kernel.rows);
         assertEquals(4, passes.current());
-        assertEquals(Launches.onOpenCl() ? 4L * kernel.rows.length : 0, done.bytesDownloaded());
+        assertEquals(Launches.onOpenCl() ? 4L * 5 * ITEMS : 0, done.bytesDownloaded());
     }
 
     @Test

@@ -38,8 +38,10 @@ class TuningTest {
 
         @Override
         public void run() {
-            int x = getGlobalId(0);
-            int y = getGlobalId(1);
+            element(getGlobalId(0), getGlobalId(1));
+        }
+
+        void element(int x, int y) {
             if (x >= width || y >= height) {
                 return;
             }

@@ -100,7 +100,10 @@ final class SpeedTable {
                 children.remove(peer).close();
             }
             if (!children.containsKey(peer)) {
-                children.put(peer, jvms.start(peer, device, cores, "-Xms2g"));
+                // Until its first collection, a JVM pays a page fault for every 4 KiB that its launches allocate.
+                boolean touchesHeap = !onThreads() && (peer == Peer.MERAPI || peer == Peer.APARAPI);
+                children.put(peer, jvms.start(peer, device, cores, "-Xms2g",
+                        touchesHeap ? "-XX:+AlwaysPreTouch" : "-XX:-AlwaysPreTouch"));
             }
         }
         together(List.copyOf(oneEach.values()), column -> "open " + kind + " " + size).forEach((column, name) -> {
@@ -136,7 +139,7 @@ final class SpeedTable {
     private int warmUpMillis(Column column) {
         if (column == Column.MERAPI || column == Column.APARAPI) {
             if (kind == Case.EMPTY || kind == Case.SAXPY_1K) {
-                return 1200;
+                return kind == Case.EMPTY ? 2500 : 1000;
             }
             if (kind.is(Case.Trait.BRIEF) || kind == Case.JACOBI) {
                 return 500;

@@ -70,6 +70,9 @@ final class HandWritten implements Runner {
     @Override
     public long run(Mode mode) {
         if (mode.isResident()) {
+            if (nested) {
+                load(mode); // as in Merapi, the kernel then starts on a device that has been idle
+            }
             return runResident();
         }
         long began = System.nanoTime();
