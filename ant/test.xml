@@ -34,7 +34,7 @@
         </sequential>
     </macrodef>
 
-    <target name="-java-tests" depends="jar, -test-drivers">
+    <target name="-java-tests" depends="jar, -test-drivers, -census">
         <!-- Debian's JUnit jars name optional jars in their manifests, which the path lint reports. -->
         <compile-java sourcepath="tests/java" destdir="${build}/classes/tests" lint="all,-path"
                       classpath="${toString:tests.classpath}">

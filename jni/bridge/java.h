@@ -69,6 +69,8 @@ typedef struct Java {
     jmethodID watcher_goes_on;
     jclass gate;
     jmethodID gate_test;
+    jclass supplier;
+    jmethodID supplier_get;
     jclass argument;
     jfieldID argument_array;
     jfieldID argument_written;

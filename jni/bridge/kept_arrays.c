@@ -24,6 +24,7 @@ typedef struct Place {
 
 /* Until then, no launch need look for any. */
 static atomic_bool stand_ins_seen;
+static atomic_size_t kept_count;
 static OsMutex all_lock = OS_MUTEX_INIT;
 static Listed all = {.previous = &all, .next = &all};
 
@@ -36,6 +37,7 @@ Kept *kept_arrays_new(void)
     *listed = (Listed){.previous = &all, .next = all.next};
     all.next->previous = listed;
     all.next = listed;
+    kept_count++;
     os_unlock(&all_lock);
     return &listed->kept;
 }
@@ -46,6 +48,7 @@ void kept_arrays_free(Kept *kept)
     os_lock(&all_lock);
     listed->previous->next = listed->next;
     listed->next->previous = listed->previous;
+    kept_count--;
     os_unlock(&all_lock);
     kept_clear(kept);
     free(listed);
@@ -120,9 +123,15 @@ static Status ask_places(JNIEnv *env, jobject loan, LaunchArg *args, size_t coun
     return STATUS_OK;
 }
 
+/* Asked only once the launch has its claim, since another thread may keep an array until then. */
+static bool may_keep(JNIEnv *env, jobject loan)
+{
+    return kept_count > 0 || (*env)->GetBooleanField(env, loan, java.loan_keeps);
+}
+
 Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t count, Error *err)
 {
-    bool keeps = (*env)->GetBooleanField(env, loan, java.loan_keeps);
+    bool keeps = may_keep(env, loan);
     bool needed = false;
     for (size_t i = 0; i < count && !needed; i++)
         needed = keeps ? is_array(&args[i]) : is_stand_in(env, &args[i]);
@@ -139,7 +148,7 @@ Status kept_arrays_attach(JNIEnv *env, jobject loan, LaunchArg *args, size_t cou
 
 Status kept_arrays_evict_among(JNIEnv *env, jobject loan, jobject table, Error *err)
 {
-    if (!(*env)->GetBooleanField(env, loan, java.loan_keeps))
+    if (!may_keep(env, loan))
         return STATUS_OK;
     (*env)->CallVoidMethod(env, loan, java.loan_evict_among, table);
     return java_check(env, "bring arrays home from the device", err);

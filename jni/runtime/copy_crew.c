@@ -11,14 +11,17 @@ enum {
     MAX_JOB_PIECES = 1024,
     MAX_COPYING_THREADS = 10,
     /* A transfer's next piece comes sooner than a sleeping thread would wake. */
-    LINGER_NS = 300 * 1000
+    LINGER_NS = 300 * 1000,
+    /* Idle threads end, or each class loader that has loaded the library would leave its own behind. */
+    IDLE_NS = 2 * 1000 * 1000 * 1000
 };
 
 /* A job is its pieces laid end to end, and a thread claims a share of that at a time. The job's fields hold
  * still while a share is unfinished, so a thread reads them after claiming one. */
 static struct {
     atomic_flag hired;
-    bool started;
+    unsigned size; /* with the hirer; 0 before the first job */
+    atomic_uint threads;
     const CopyPiece *pieces;
     size_t piece_count;
     size_t starts[MAX_JOB_PIECES + 1];
@@ -71,38 +74,44 @@ static bool copy_one_share(void)
     return true;
 }
 
-static void await_work(void)
+/* Returns false if none has come. */
+static bool await_work(void)
 {
     uint64_t idle_since = os_nanoseconds();
     while (os_nanoseconds() - idle_since < LINGER_NS)
         if (atomic_load(&crew.unclaimed) > 0)
-            return;
+            return true;
     os_lock(&crew.mutex);
     atomic_fetch_add(&crew.sleepers, 1);
-    while (atomic_load(&crew.unclaimed) == 0)
-        os_wait(&crew.work_arrived, &crew.mutex);
+    if (atomic_load(&crew.unclaimed) == 0)
+        os_wait_at_most(&crew.work_arrived, &crew.mutex, IDLE_NS);
     atomic_fetch_sub(&crew.sleepers, 1);
     os_unlock(&crew.mutex);
+    return os_nanoseconds() - idle_since < IDLE_NS;
 }
 
 static void serve(void *unused)
 {
     (void)unused;
-    for (;;)
-        if (!copy_one_share())
-            await_work();
+    while (copy_one_share() || await_work())
+        continue;
+    atomic_fetch_sub(&crew.threads, 1);
 }
 
 /* A thread that does not start only makes copying slower. */
 static void start_threads(void)
 {
+    if (crew.size == 0)
+        crew.size = (unsigned)smaller(os_processor_count(), MAX_COPYING_THREADS);
     Error ignored = {0};
-    unsigned processors = os_processor_count();
-    for (unsigned count = 1; count < processors && count < MAX_COPYING_THREADS; count++)
-        if (os_start_thread(serve, NULL, &ignored) != STATUS_OK)
+    for (unsigned count = 1 + atomic_load(&crew.threads); count < crew.size; count++) {
+        atomic_fetch_add(&crew.threads, 1);
+        if (os_start_thread(serve, NULL, &ignored) != STATUS_OK) {
+            atomic_fetch_sub(&crew.threads, 1);
             break;
+        }
+    }
     error_clear(&ignored);
-    crew.started = true;
 }
 
 static void run_job(const CopyPiece *pieces, size_t count)
@@ -135,8 +144,7 @@ void copy_crew_copy_all(const CopyPiece *pieces, size_t count)
                 memcpy(pieces[i].to, pieces[i].from, pieces[i].bytes);
         return;
     }
-    if (!crew.started)
-        start_threads();
+    start_threads();
     for (size_t first = 0; first < count; first += MAX_JOB_PIECES)
         run_job(pieces + first, smaller(count - first, MAX_JOB_PIECES));
     atomic_flag_clear(&crew.hired);

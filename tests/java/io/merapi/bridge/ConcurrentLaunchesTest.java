@@ -3,7 +3,9 @@ package io.merapi.bridge;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import io.merapi.Device;
 import io.merapi.Kernel;
+import io.merapi.Resident;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
@@ -56,6 +58,23 @@ class ConcurrentLaunchesTest {
         onTwoThreads(asRow);
         onTwoThreads(side -> (side == 0 ? asRow : asField).accept(side));
         assertArrayEquals(new int[] {2 * LAUNCHES, 2 * LAUNCHES}, row);
+    }
+
+    @Test
+    void keepingAnArrayWaitsForTheLaunchThatWritesIt() {
+        int[] counter = new int[1];
+        Kernel count = new Kernel() {
+            @Override
+            public void run() {
+                counter[0]++;
+            }
+        };
+        onTwoThreads(side -> {
+            try (Resident kept = side == 0 ? Device.best().keep() : Device.best().keep(counter)) {
+                assertEquals(kept.device(), count.execute(1).device());
+            }
+        });
+        assertEquals(2 * LAUNCHES, counter[0]);
     }
 
     @Test

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs the tests that depend on the JDK's own bytecode, or on its javac, on the newest JDK installed beside this. */
 @Tag("extended")
-class NewerJdkTest {
+public class NewerJdkTest {
     private static final Pattern VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
 
     private static int versionOf(Path home) {
@@ -33,7 +33,7 @@ class NewerJdkTest {
         }
     }
 
-    private static Optional<Path> newestJdk() throws IOException {
+    public static Optional<Path> newestJdk() throws IOException {
         try (Stream<Path> homes = Files.list(Path.of(System.getProperty("java.home")).getParent())) {
             return homes.filter(home -> versionOf(home) >= 21).max(Comparator.comparingInt(NewerJdkTest::versionOf));
         }

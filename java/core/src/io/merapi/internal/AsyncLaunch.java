@@ -180,13 +180,32 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
 
     /** Daemon threads that end when idle. This kind of pool adds one while a dependent stage waits for a future. */
     private static final class Runners {
+        private static final String NAME = "merapi-async";
         private static final int LAUNCHES_AT_ONCE = 16;
         private static final int MAX_THREADS = 1024;
         private static final long IDLE_SECONDS = 2;
-        static final Executor POOL = new ForkJoinPool(LAUNCHES_AT_ONCE, pool -> {
-            ForkJoinWorkerThread thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
-            thread.setName("merapi-async");
-            return thread;
-        }, null, true, 0, MAX_THREADS, 1, pool -> true, IDLE_SECONDS, TimeUnit.SECONDS);
+        static final Executor POOL = new ForkJoinPool(LAUNCHES_AT_ONCE, Runners::newThread, null, true, 0, MAX_THREADS,
+                1, pool -> true, IDLE_SECONDS, TimeUnit.SECONDS);
+
+        /** A worker inherits its maker's thread-local values, which would keep an application's class loader alive. */
+        private static ForkJoinWorkerThread newThread(ForkJoinPool pool) {
+            ForkJoinWorkerThread[] made = new ForkJoinWorkerThread[1];
+            Thread maker = new Thread(null,
+                    () -> made[0] = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool), NAME, 0, false);
+            maker.start();
+            boolean interrupted = false;
+            while (maker.isAlive()) {
+                try {
+                    maker.join();
+                } catch (InterruptedException e) {
+                    interrupted = true;
+                }
+            }
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+            made[0].setName(NAME);
+            return made[0];
+        }
     }
 }

@@ -74,4 +74,15 @@ public record OpenClDevice(ClDevice facts) implements Device {
     public String toString() {
         return name() + " (" + (facts.isRemote() ? "remote " : "") + type() + ")";
     }
+
+    /** Written out, since JDK 17 keeps the loader of a record whose generated one has run. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof OpenClDevice that && facts.equals(that.facts);
+    }
+
+    @Override
+    public int hashCode() {
+        return facts.hashCode();
+    }
 }

@@ -46,4 +46,15 @@ public record Space(Kind kind, int minLength) {
         }
         return element.isPrimitive() || kind == Kind.LOCAL && element == AtomicInteger.class;
     }
+
+    /** Written out, since JDK 17 keeps the loader of a record whose generated one has run. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Space that && kind == that.kind && minLength == that.minLength;
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.ordinal() + minLength;
+    }
 }

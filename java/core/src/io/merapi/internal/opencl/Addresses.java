@@ -17,4 +17,15 @@ record Addresses(long start, long end) {
     Addresses hull(Addresses other) {
         return new Addresses(Math.min(start, other.start), Math.max(end, other.end));
     }
+
+    /** Written out, since JDK 17 keeps the loader of a record whose generated one has run. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Addresses that && start == that.start && end == that.end;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode(start);
+    }
 }

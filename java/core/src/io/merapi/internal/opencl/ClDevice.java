@@ -23,4 +23,15 @@ public record ClDevice(int index, ClPlatform platform, Type type, String name, S
     public boolean isRemote() {
         return version.contains("pocl-remote");
     }
+
+    /** Written out, since JDK 17 keeps the loader of a record whose generated one has run. */
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof ClDevice that && index == that.index && name.equals(that.name);
+    }
+
+    @Override
+    public int hashCode() {
+        return index;
+    }
 }

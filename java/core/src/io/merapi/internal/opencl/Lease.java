@@ -48,12 +48,15 @@ public final class Lease {
      * @throws IllegalStateException if it stays on another device, or overlaps a kept buffer that does not contain it
      */
     public static Lease of(Object data, ClDevice device, Start start) {
-        return open(data, device, PrimitiveArrays.bytes(data), start, false);
+        // A launch that found the array not kept works on the host's data, which must not go up until it has ended.
+        return Mounted.callClaiming(data instanceof Buffer ? null : data,
+                () -> open(data, device, PrimitiveArrays.bytes(data), start, false));
     }
 
     /** Leases device memory that launches see as this empty array, with that length. */
     public static Lease ofScratch(Object standIn, int length, ClDevice device) {
-        return open(standIn, device, (long) length * PrimitiveArrays.elementBytes(standIn), Start.UNSET, true);
+        long bytes = (long) length * PrimitiveArrays.elementBytes(standIn);
+        return Mounted.call(() -> open(standIn, device, bytes, Start.UNSET, true));
     }
 
     /** Returns the device on which an array stays. */

@@ -25,7 +25,7 @@ final class Loan {
 
     private final ClDevice device;
     private final KeptArrays own;
-    /** The native library reads this field. If it is false, only a launch with stand-ins calls this object. */
+    /** The native library reads this field. If it is false, it calls this object only if other data stays. */
     private final boolean keeps;
     private Turn turn;
     private List<Object> borrowed;
@@ -36,18 +36,19 @@ final class Loan {
     private Loan(ClDevice device, KeptArrays own) {
         this.device = device;
         this.own = own;
-        keeps = own != null || Stays.any();
+        keeps = own != null;
     }
 
     /** Runs a launch. With {@code own}, which may be null, it also has arrays that stay for it alone. */
     static Outcome during(ClDevice device, KeptArrays own, Function<Loan, Outcome> launch) {
         Loan loan = new Loan(device, own);
-        Outcome outcome;
-        try {
-            outcome = launch.apply(loan);
-        } finally {
-            loan.end();
-        }
+        Outcome outcome = Mounted.call(() -> {
+            try {
+                return launch.apply(loan);
+            } finally {
+                loan.end();
+            }
+        });
         if (loan.obstacle != null) {
             return loan.obstacle;
         }

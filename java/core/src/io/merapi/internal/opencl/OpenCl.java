@@ -13,6 +13,11 @@ import java.util.Objects;
 /** Finds OpenCL devices and runs Java methods and OpenCL C on them. Thread-safe. */
 public final class OpenCl {
     private static final int COSTS = 10;
+    /**
+     * A literal is one object for all class loaders, so this text must never change. Drivers crash when two copies of
+     * Merapi start them at once, and each copy could save the signal handlers that the other's driver has installed.
+     */
+    private static final Object SEARCH_LOCK = "io.merapi: the search for OpenCL devices";
 
     private OpenCl() {
     }
@@ -104,8 +109,11 @@ public final class OpenCl {
             Property.REBUILD.choice().ifPresent(when -> Native.alwaysRebuild());
             DiscoverySettings settings = DiscoverySettings.read();
             DiscoveryBuilder found = new DiscoveryBuilder();
-            String problem = Native.discover(settings.library().map(OpenCl::utf8).orElse(null),
-                    settings.deadlineMillis(), TransferSettings.current().memoryLimit(), found);
+            String problem;
+            synchronized (SEARCH_LOCK) {
+                problem = Native.discover(settings.library().map(OpenCl::utf8).orElse(null),
+                        settings.deadlineMillis(), TransferSettings.current().memoryLimit(), found);
+            }
             Native.limitWaits(settings.waitMillis());
             return found.build(problem);
         }

@@ -122,23 +122,26 @@ public final class PinnedBlock extends WeakReference<Object> {
      * @throws IllegalStateException if it is kept on a device, or something else holds it
      */
     public void close() {
+        if (memory == null) {
+            closeUnlessKept();
+            return;
+        }
         Turn turn = new Turn();
-        if (memory != null && !closed) {
+        if (!closed) {
             turn.want(memory, true);
         }
-        turn.begin();
-        try {
-            synchronized (Turn.LOCK) {
-                if (!closed && memory != null && !Stays.overlapping(memory).isEmpty()) {
-                    throw new IllegalStateException("this memory is kept on a device; close its Resident first");
-                }
-                closed = true;
+        turn.run(this::closeUnlessKept);
+    }
+
+    private void closeUnlessKept() {
+        synchronized (Turn.LOCK) {
+            if (!closed && memory != null && !Stays.overlapping(memory).isEmpty()) {
+                throw new IllegalStateException("this memory is kept on a device; close its Resident first");
             }
-            if (!free()) {
-                throw new IllegalStateException("this memory cannot be freed while an I/O operation is using it");
-            }
-        } finally {
-            turn.end();
+            closed = true;
+        }
+        if (!free()) {
+            throw new IllegalStateException("this memory cannot be freed while an I/O operation is using it");
         }
     }
 

@@ -116,7 +116,7 @@ public final class Stays {
     }
 
     private static void discard(Stay dead) {
-        remove(dead);
+        Mounted.run(() -> remove(dead));
         synchronized (dead) {
             dead.free();
         }

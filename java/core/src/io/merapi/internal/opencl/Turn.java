@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * One thread's use of kept data or of direct memory. A turn asks for all that it needs at once and waits only for
- * earlier ones, so none deadlocks or starves.
+ * earlier ones, so none deadlocks or starves. The thread must be {@link Mounted}.
  */
 final class Turn {
     /** Also guards the list of {@link Stays}, so that looking data up and asking for it are one step. */
@@ -27,12 +27,19 @@ final class Turn {
     static void with(Stay stay, Runnable action) {
         Turn turn = new Turn();
         turn.want(stay);
-        turn.begin();
-        try {
-            action.run();
-        } finally {
-            turn.end();
-        }
+        turn.run(action);
+    }
+
+    /** Runs an action during this turn. */
+    void run(Runnable action) {
+        Mounted.run(() -> {
+            begin();
+            try {
+                action.run();
+            } finally {
+                end();
+            }
+        });
     }
 
     void want(Stay stay) {
