@@ -98,7 +98,7 @@ class ProfileTest {
 
     private void launch(long millis, int checks) {
         profile.add(THREAD, new Attempt("K", Device.best(), Range.of(1), 0, millis * MILLI,
-                new Outcome.Ran(0, 0, 0, 0, 0, 0, 0, checks, 0, 1)));
+                new Outcome.Ran(0, 0, 0, 0, 0, 0, 0, checks, 0, 1, null)));
     }
 
     private List<String> advice() {
