@@ -2,6 +2,7 @@ package io.merapi.spark;
 
 import io.merapi.Device;
 import io.merapi.internal.ThreadDevice;
+import io.merapi.internal.diagnostics.Log;
 import io.merapi.spark.internal.Gpus;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,9 +43,8 @@ final class Task {
     private static Device standIn(String address) {
         Device best = Device.best();
         if (!WARNED.getAndSet(true)) {
-            System.getLogger("io.merapi").log(System.Logger.Level.WARNING, "Spark gave a task the GPU \"" + address
-                    + "\", but OpenCL shows no usable GPU here, so tasks run on " + best
-                    + ". Run cltest on this host to see why.");
+            Log.warn("Spark gave a task the GPU \"" + address + "\", but OpenCL shows no usable GPU here, so tasks run"
+                    + " on " + best + ". Run cltest on this host to see why.");
         }
         return best;
     }
