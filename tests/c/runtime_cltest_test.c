@@ -76,6 +76,18 @@ static void a_restriction_hides_every_other_driver(void **state)
     expect_times("Working devices: 1 of 1", 1);
 }
 
+static void a_cause_comes_before_its_symptom(void **state)
+{
+    (void)state;
+    tree_write("pocl.icd", "libpocl.so.2\n");
+    assert_int_equal(setenv("OCL_ICD_VENDORS", say("%s/", in_tree("")), 1), 0);
+    assert_int_equal(setenv("POCL_DEVICES", "none", 1), 0);
+    assert_int_equal(cltest(""), 1);
+    expect_printed("  Fix: unset POCL_DEVICES\nProblem [no-device]");
+    assert_int_equal(cltest("--library libgone.so"), 1);
+    expect_printed("[missing-driver]: The driver libgone.so is not installed");
+}
+
 static void a_wrong_answer_is_a_failure(void **state)
 {
     (void)state;
@@ -147,6 +159,7 @@ int main(void)
         TEST(drivers_are_found_with_no_working_loader),
         TEST(a_crash_that_needs_the_loader_is_put_down_to_it),
         TEST(a_restriction_hides_every_other_driver),
+        TEST(a_cause_comes_before_its_symptom),
         TEST(a_wrong_answer_is_a_failure),
         TEST(the_command_line_is_explained),
         TEST(a_code_is_explained_however_a_log_shows_it),

@@ -7,6 +7,8 @@
 
 static const char *subject(Diagnosis *diagnosis, const Driver *driver)
 {
+    if (driver->entry.source == SOURCE_COMMAND_LINE)
+        return SAY(diagnosis, "The driver %s", driver->entry.library);
     return driver->entry.origin ? SAY(diagnosis, "The driver in %s", driver->entry.origin)
                                 : SAY(diagnosis, "The installed driver %s", driver->entry.library);
 }
@@ -98,6 +100,7 @@ static void check_empty_driver(Diagnosis *diagnosis, const Driver *driver, Libra
         diagnosis,
         (Finding){.id = has_platform ? "no-device" : "no-platform",
                   .is_problem = !lacks_hardware,
+                  .is_symptom = true,
                   .text = SAY(diagnosis, "%s loads, but shows no %s: %s.%s", subject(diagnosis, driver),
                               has_platform ? "usable device" : "platform", report.problem,
                               lacks_hardware ? " The PCI bus has no GPU that needs it." : ""),

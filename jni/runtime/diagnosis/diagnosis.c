@@ -80,11 +80,11 @@ Status diagnosis_make(Diagnosis *diagnosis, Error *err)
                                             : STATUS_OK;
 }
 
-static void write_findings(const Diagnosis *diagnosis, bool problems, Text *text)
+static void write_findings(const Diagnosis *diagnosis, bool problems, bool symptoms, Text *text)
 {
     for (const Finding *finding = diagnosis->findings;
          finding < diagnosis->findings + diagnosis->finding_count; finding++) {
-        if (finding->is_problem != problems)
+        if (finding->is_problem != problems || finding->is_symptom != symptoms)
             continue;
         text_printf(text, "%s [%s]: %s\n", problems ? "Problem" : "Remark", finding->id, finding->text);
         if (finding->as_root)
@@ -96,8 +96,10 @@ static void write_findings(const Diagnosis *diagnosis, bool problems, Text *text
 
 void diagnosis_write(const Diagnosis *diagnosis, Text *text)
 {
-    write_findings(diagnosis, true, text);
-    write_findings(diagnosis, false, text);
+    write_findings(diagnosis, true, false, text);
+    write_findings(diagnosis, true, true, text);
+    write_findings(diagnosis, false, false, text);
+    write_findings(diagnosis, false, true, text);
 }
 
 Status diagnosis_in_short(const Discovery *found, const char *only_library, Text *text, Error *err)

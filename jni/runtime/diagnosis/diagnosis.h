@@ -14,6 +14,7 @@ enum {
 typedef struct Finding {
     const char *id;  /* stable; docs/troubleshooting.md lists them */
     bool is_problem; /* false: it keeps no device from Merapi, as far as can be told */
+    bool is_symptom; /* another problem may be its cause, so it is written after them */
     const char *text;
     const char *as_root;
     const char *as_user;
