@@ -195,6 +195,9 @@ static void put_pragmas(const Emitter *e)
     const char *enable_doubles = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
     if (!e->plan->fast_math)
         put(e, "#pragma OPENCL FP_CONTRACT OFF\n");
+    else /* by itself, clang fuses only within a statement, and each here has one operation */
+        put(e, "#if __clang_major__ >= 10 && !defined(__NV_CL_C_VERSION)\n#pragma clang fp "
+               "contract(fast)\n#endif\n");
     if (needs->doubles)
         put(e, "%s", enable_doubles);
     else if (needs->exact_float_divide)
