@@ -9,6 +9,7 @@
 typedef struct SlicePlan {
     uint32_t count;
     uint32_t dimension;
+    bool tapers;           /* each slice is smaller than the one before */
     Footprint *footprints; /* slice by slice, for each argument; NULL if no transfer goes by slice */
     uint32_t window_count; /* of each streamed array; 0 if there is none */
     bool concurrent;       /* no slice's writes meet another's reads or writes */

@@ -14,7 +14,11 @@ static int32_t first_item_of(const Flight *flight, uint32_t slice)
 {
     const Range *range = &flight->launch->range;
     uint32_t dimension = flight->plan.dimension;
-    int64_t tile = (int64_t)slice_tiles_in(range, dimension) * slice / flight->plan.count;
+    int64_t tiles = slice_tiles_in(range, dimension);
+    int64_t count = flight->plan.count;
+    int64_t left = count - slice;
+    int64_t tile =
+        flight->plan.tapers ? tiles - tiles * left * left / (count * count) : tiles * slice / count;
     int64_t item = tile * range_tile(range, dimension);
     return item < range->size[dimension] ? (int32_t)item : range->size[dimension];
 }
@@ -55,12 +59,12 @@ Place slice_place(const Flight *flight, uint32_t slice, const Transfer *transfer
     return (Place){transfer->windows[slice % flight->plan.window_count], -(int64_t)window.start};
 }
 
-Status slice_cut(Flight *flight, uint32_t dimension, uint32_t count, Error *err)
+Status slice_cut(Flight *flight, uint32_t dimension, uint32_t count, bool tapers, Error *err)
 {
     const Launch *launch = flight->launch;
     SlicePlan *plan = &flight->plan;
     free(plan->footprints);
-    *plan = (SlicePlan){.count = count, .dimension = dimension};
+    *plan = (SlicePlan){.count = count, .dimension = dimension, .tapers = tapers};
     EACH_TRANSFER (transfer, flight) {
         transfer->by_slice = transfer->comes_down_early = false;
         transfer->streamed_bytes = 0;

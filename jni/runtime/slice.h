@@ -17,9 +17,9 @@ Touch slice_touch(const Flight *flight, uint32_t slice, const Transfer *transfer
 
 Place slice_place(const Flight *flight, uint32_t slice, const Transfer *transfer);
 
-/* Cuts the range, and finds the slices' footprints if there is a Reach. count is at most the number of tiles.
- */
-MUST_CHECK Status slice_cut(Flight *flight, uint32_t dimension, uint32_t count, Error *err);
+/* Cuts the range, and finds the slices' footprints if there is a Reach. count is at most the number of tiles,
+ * or its square root if the slices taper. */
+MUST_CHECK Status slice_cut(Flight *flight, uint32_t dimension, uint32_t count, bool tapers, Error *err);
 
 /* Whether, in this array, no slice's writes meet another's reads or writes. */
 bool slices_are_independent(const Flight *flight, const Transfer *transfer);

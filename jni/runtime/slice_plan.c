@@ -161,13 +161,29 @@ static uint64_t overlapped_bytes(const Flight *flight)
     return bytes;
 }
 
-static Status cut(Flight *flight, uint32_t count, Error *err)
+static Status cut_anew(Flight *flight, uint32_t count, bool tapers, Error *err)
 {
-    if (count == flight->plan.count)
-        return STATUS_OK;
-    TRY(slice_cut(flight, last_dimension_with_tiles(&flight->launch->range), count, err));
+    TRY(slice_cut(flight, last_dimension_with_tiles(&flight->launch->range), count, tapers, err));
     choose_sliced_transfers(flight);
     return STATUS_OK;
+}
+
+static Status cut(Flight *flight, uint32_t count, Error *err)
+{
+    return count == flight->plan.count && !flight->plan.tapers ? STATUS_OK
+                                                               : cut_anew(flight, count, false, err);
+}
+
+/* Where most of the traffic goes up, the launch ends one slice after the last upload. That one should be
+ * small. */
+static bool tapering_pays(const Flight *flight, uint32_t count)
+{
+    uint64_t bytes[2] = {0, 0};
+    EACH_TRANSFER (transfer, flight)
+        for (Direction direction = UP; is_worth_overlapping(flight, transfer) && direction <= DOWN;
+             direction++)
+            bytes[direction] += transfer_bytes(transfer, direction);
+    return 2 * bytes[UP] >= 3 * bytes[DOWN] && count * count <= most_slices(flight->launch);
 }
 
 static Status cut_where_it_pays(Flight *flight, uint32_t for_overlap, Pace pace, Error *err)
@@ -178,7 +194,8 @@ static Status cut_where_it_pays(Flight *flight, uint32_t for_overlap, Pace pace,
     uint32_t most_serial = most_serial_slices(flight);
     for_time = at_most(for_time, most_serial);
     for_overlap = at_most(for_overlap, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_CONCURRENT));
-    TRY(cut(flight, larger(for_time, for_overlap), err));
+    bool tapers = for_time == 1 && for_overlap > 1 && tapering_pays(flight, for_overlap);
+    TRY(cut_anew(flight, larger(for_time, for_overlap), tapers, err));
     if (overlapped_bytes(flight) < (uint64_t)flight->plan.count * SLICE_COST / 2)
         return cut(flight, for_time, err);
     return flight->plan.concurrent ? STATUS_OK : cut(flight, at_most(flight->plan.count, most_serial), err);

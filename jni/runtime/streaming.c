@@ -87,7 +87,7 @@ static Status cut_along(Flight *flight, uint32_t dimension, uint32_t count, uint
     uint32_t finest = tiles < MAX_SLICES ? tiles : MAX_SLICES;
     for (;; count *= 2) {
         count = count < finest ? count : finest;
-        TRY(slice_cut(flight, dimension, count, err));
+        TRY(slice_cut(flight, dimension, count, false, err));
         *need = need_of_unstreamable(flight);
         if (!fits(flight, *need, budget))
             return STATUS_OK;
@@ -117,7 +117,7 @@ static Status try_cuts(Flight *flight, uint32_t fewest_slices, uint64_t budget, 
         if (fits(flight, found, budget))
             return STATUS_OK;
     }
-    return slice_cut(flight, 0, 1, err);
+    return slice_cut(flight, 0, 1, false, err);
 }
 
 static Status refuse(const Flight *flight, Need need, uint64_t kept_bytes, Error *err)

@@ -145,6 +145,25 @@ static void most_of_a_large_launch_moves_beside_its_kernels(void **state)
     assert_int_equal(mock->kernels_awaited_with_pin, 0);
 }
 
+static size_t smallest_kernel;
+
+static void note_smallest_kernel(size_t items)
+{
+    smallest_kernel = items < smallest_kernel ? items : smallest_kernel;
+}
+
+static void little_is_left_to_do_after_the_last_upload(void **state)
+{
+    (void)state;
+    force(WAY_IN_PLACE, 0);
+    prepare(2 * LARGE, (BlendRule){.mode = BLEND_ACCUMULATES});
+    smallest_kernel = SIZE_MAX;
+    mock->before_kernel = note_smallest_kernel;
+    check();
+    assert_in_range(smallest_kernel * blend.result.slices * blend.result.slices, LARGE, 2 * LARGE);
+    assert_true(blend.result.slices > 2);
+}
+
 static void a_launch_is_not_cut_where_that_cannot_pay(void **state)
 {
     (void)state;
@@ -499,6 +518,7 @@ int main(void)
         TEST(a_kept_launch_that_cannot_fail_reads_nothing_back),
         TEST(only_the_footprint_takes_device_memory),
         TEST(most_of_a_large_launch_moves_beside_its_kernels),
+        TEST(little_is_left_to_do_after_the_last_upload),
         TEST(a_launch_is_not_cut_where_that_cannot_pay),
         TEST(a_collection_at_any_pin_loses_and_repeats_nothing),
         TEST(neighbours_in_one_page_are_both_locked),
