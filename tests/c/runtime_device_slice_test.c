@@ -54,8 +54,9 @@ static void finish(const Blend *blend)
 static void every_way_and_cut_gives_the_loops_results_and_moves_only_footprints(void **state)
 {
     (void)state;
-    const Range ranges[] = {
-        {2, {37, 5}, {16, 4}, {0}}, {2, {1000, 3}, {16, 4}, {0}}, {2, {301, 299}, {16, 4}, {0}}};
+    const Range ranges[] = {{.dimensions = 2, .size = {37, 5}, .group = {16, 4}},
+                            {.dimensions = 2, .size = {1000, 3}, .group = {16, 4}},
+                            {.dimensions = 2, .size = {301, 299}, .group = {16, 4}}};
     const uint32_t tiles[] = {2, 63, 75};
     const uint32_t slice_counts[] = {1, 2, 7, 100};
     for (size_t r = 0; r < COUNT_OF(ranges); r++) {

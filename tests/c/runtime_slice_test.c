@@ -48,8 +48,8 @@ static void close_device(void)
 static void prepare(int32_t items, BlendRule rule)
 {
     if (blend.in.values) {
-        blend_free(&blend);
         fake_heap_collect(&heap); /* only a collection gives an array's address to another */
+        blend_free(&blend);
     }
     blend = (Blend){.range = {.dimensions = 1, .size = {items}, .group = {64}}, .rule = rule};
     blend_prepare(&blend);

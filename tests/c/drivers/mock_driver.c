@@ -67,6 +67,7 @@ struct _cl_event {
     unsigned polls;
     bool is_held;
     bool has_run;
+    bool met_a_kernel;
     cl_event next_waiting;
 };
 
@@ -316,6 +317,14 @@ static bool some_kernel_waits(void)
     return false;
 }
 
+static void count_moves_beside_kernels(void)
+{
+    for (cl_event command = some_kernel_waits() ? waiting : NULL; command; command = command->next_waiting) {
+        mock_driver.bytes_beside_kernels += command->met_a_kernel ? 0 : command->size;
+        command->met_a_kernel = true;
+    }
+}
+
 static void run(cl_event command, bool is_awaited)
 {
     if (command->size > 0) {
@@ -358,6 +367,7 @@ static cl_int enqueue(struct _cl_event wanted, cl_bool blocks, cl_event *event)
         link = &(*link)->next_waiting;
     *command = wanted;
     *link = command;
+    count_moves_beside_kernels();
     if (event) {
         mock_driver.live_objects++;
         command->is_held = true;
@@ -381,7 +391,6 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, si
     if (size == 0 || offset > mem->size || size > mem->size - offset)
         return CL_INVALID_VALUE;
     mock_driver.reads++;
-    mock_driver.bytes_beside_kernels += some_kernel_waits() ? size : 0;
     return enqueue((struct _cl_event){.queue = queue, .to = to, .from = mem->bytes + offset, .size = size},
                    blocks, event);
 }
@@ -393,7 +402,6 @@ static cl_int write_buffer(cl_command_queue queue, cl_mem mem, cl_bool blocks, s
     if (size == 0 || offset > mem->size || size > mem->size - offset)
         return CL_INVALID_VALUE;
     mock_driver.writes++;
-    mock_driver.bytes_beside_kernels += some_kernel_waits() ? size : 0;
     return enqueue((struct _cl_event){.queue = queue, .to = mem->bytes + offset, .from = from, .size = size},
                    blocks, event);
 }

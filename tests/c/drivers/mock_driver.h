@@ -42,7 +42,7 @@ typedef struct MockDriver {
     unsigned kernel_runs;
     unsigned writes;
     unsigned reads;
-    size_t bytes_beside_kernels; /* sent while some kernel had not ended */
+    size_t bytes_beside_kernels; /* under way while some kernel had not ended */
     size_t device_bytes;
     size_t most_device_bytes;
     const int *pins; /* a test's count of them, for the next two; may be NULL */
