@@ -154,8 +154,11 @@ class TracedRunTest {
         return events.stream().filter(event -> event.getEventType().getName().equals("io.merapi." + type));
     }
 
+    /** The prefix sum counts once, since the number of its kernels depends on the device. */
     private static <T> Map<String, Long> countsOf(Stream<T> things, Function<T, Object> kernel) {
-        return things.map(kernel).map(Object::toString).map(name -> name.startsWith(LAMBDA) ? LAMBDA : name)
-                .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
+        Map<String, Long> counts = things.map(kernel).map(Object::toString).collect(
+                Collectors.groupingBy(name -> name.startsWith(LAMBDA) ? LAMBDA : name, Collectors.counting()));
+        counts.replace(SCAN, 1L);
+        return counts;
     }
 }
