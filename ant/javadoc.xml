@@ -4,7 +4,8 @@
     <target name="javadoc" description="Writes the API's Javadoc to build/javadoc; a warning is an error">
         <delete dir="${build}/javadoc"/>
         <exec executable="${java.home}/bin/javadoc" failonerror="true">
-            <arg line="-quiet -Werror -Xdoclint:all,-missing -encoding UTF-8 -notimestamp --module io.merapi"/>
+            <arg line="-quiet -Werror -Xdoclint:all,-missing -encoding UTF-8 -notimestamp -J-XX:TieredStopAtLevel=1"/>
+            <arg line="--module io.merapi"/>
             <arg value="--module-source-path"/>
             <arg value="io.merapi=${basedir}/java/core/src"/>
             <arg value="-d"/>

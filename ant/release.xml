@@ -55,19 +55,18 @@
     <macrodef name="linux-build">
         <attribute name="arch"/>
         <sequential>
-            <local name="root"/>
             <exec executable="${basedir}/ant/conda-forge" failonerror="true" unless:set="sysroot.@{arch}">
                 <arg file="${fetched.sysroots}"/>
                 <arg line="sysroot_linux-64=${oldest.glibc} sysroot_linux-aarch64=${oldest.glibc}"/>
             </exec>
-            <condition property="root" value="${sysroot.@{arch}}"
+            <condition property="@{arch}.root" value="${sysroot.@{arch}}"
                        else="${fetched.sysroots}/@{arch}-conda-linux-gnu/sysroot">
                 <isset property="sysroot.@{arch}"/>
             </condition>
             <!-- Debian's compilers look in folders of their own before the sysroot's. -->
             <cross-build system="linux" arch="@{arch}"
-                         flags="${cross.flags} ${cross.posix} '--sysroot=${root}' -isystem '${root}/usr/include'"
-                         link="'-B${root}/usr/lib64' '-L${root}/usr/lib64' -Wl,-z,defs ${c.libraries}"/>
+                         flags="${cross.flags} ${cross.posix} '--sysroot=${@{arch}.root}' -isystem '${@{arch}.root}/usr/include'"
+                         link="'-B${@{arch}.root}/usr/lib64' '-L${@{arch}.root}/usr/lib64' -Wl,-z,defs ${c.libraries}"/>
             <exec executable="${basedir}/ant/check-glibc" failonerror="true">
                 <arg value="${oldest.glibc}"/>
                 <arg file="${release}/libraries/linux-@{arch}/${linux.library}"/>
@@ -101,10 +100,6 @@
             </sequential>
         </sequential>
     </macrodef>
-
-    <target name="-linux-aarch64" depends="-cross-headers">
-        <linux-build arch="aarch64"/>
-    </target>
 
     <target name="windows" depends="-cross-headers" description="Builds the library and cltest for Windows with MinGW">
         <windows-build/>

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project name="test" xmlns:unless="ant:unless">
-    <!-- -Dtest=Name or Name#method narrows a run, -Dmode=device,threads chooses its modes, and -Ddrivers=machine
+    <!-- -Dtest=Name,Name#method narrows a run, -Dmode=device,threads chooses its modes, and -Ddrivers=machine
          tests on the machine's best device instead of PoCL. -->
     <property name="test" value=""/>
     <property name="drivers" value="pocl"/>
@@ -48,29 +48,51 @@
         </jar>
     </target>
 
+    <macrodef name="c-tests">
+        <attribute name="compiler"/>
+        <attribute name="flags"/>
+        <attribute name="link"/>
+        <attribute name="objects"/>
+        <attribute name="output"/>
+        <sequential>
+            <c compiler="@{compiler}" flags="@{flags}" objects="@{objects}" output="@{output}"
+               link="@{link} -lcmocka -lz ${c.libraries}">
+                <fileset refid="c.base"/>
+                <fileset refid="c.compiler"/>
+                <fileset refid="c.runtime"/>
+                <fileset dir="jni/bridge" includes="heap_shape.c"/>
+                <fileset dir="jni/tools/merapic" includes="**/*.c" excludes="main.c"/>
+                <fileset dir="tests/c/support" includes="**/*.c" erroronmissingdir="false"/>
+                <each dir="tests/c" includes="*_test.c" erroronmissingdir="false"/>
+            </c>
+        </sequential>
+    </macrodef>
+
+    <macrodef name="test-drivers">
+        <attribute name="compiler"/>
+        <attribute name="flags"/>
+        <attribute name="into"/>
+        <sequential>
+            <c compiler="@{compiler}" flags="@{flags} -O1 -g -fPIC -fvisibility=hidden" objects="@{into}/c/drivers"
+               output="@{into}/c-tests/drivers/libfaulty_driver.so"
+               link="-shared -Wl,-z,nodelete,-Bsymbolic ${c.libraries}">
+                <fileset dir="tests/c/drivers/faulty" includes="*.c"/>
+            </c>
+            <c compiler="@{compiler}" flags="@{flags} -O1 -fPIC" objects="@{into}/c/drivers"
+               output="@{into}/c-tests/drivers" pattern="lib*.so" link="-shared ${c.libraries}">
+                <each dir="tests/c/drivers" includes="*.c" erroronmissingdir="false"/>
+            </c>
+        </sequential>
+    </macrodef>
+
     <target name="-c-tests" depends="-test-drivers">
         <!-- Not position-independent: older ASan runtimes crash at random under wide address randomisation. -->
-        <c compiler="${cc}" flags="${c.sanitized}" objects="${build}/c/sanitized" output="${build}/c-tests"
-           link="-no-pie -lcmocka -lz ${c.libraries}">
-            <fileset refid="c.base"/>
-            <fileset refid="c.compiler"/>
-            <fileset refid="c.runtime"/>
-            <fileset dir="jni/bridge" includes="heap_shape.c"/>
-            <fileset dir="jni/tools/merapic" includes="**/*.c" excludes="main.c"/>
-            <fileset dir="tests/c/support" includes="**/*.c" erroronmissingdir="false"/>
-            <each dir="tests/c" includes="*_test.c" erroronmissingdir="false"/>
-        </c>
+        <c-tests compiler="${cc}" flags="${c.sanitized}" link="-no-pie" objects="${build}/c/sanitized"
+                 output="${build}/c-tests"/>
     </target>
 
     <target name="-test-drivers" depends="-tasks">
-        <c compiler="${cc}" flags="${c.flags} -O1 -g -fPIC -fvisibility=hidden" objects="${build}/c/drivers"
-           output="${build}/c-tests/drivers/libfaulty_driver.so" link="-shared -Wl,-z,nodelete,-Bsymbolic ${c.libraries}">
-            <fileset dir="tests/c/drivers/faulty" includes="*.c"/>
-        </c>
-        <c compiler="${cc}" flags="${c.flags} -O1 -fPIC" objects="${build}/c/drivers" output="${build}/c-tests/drivers"
-           pattern="lib*.so" link="-shared ${c.libraries}">
-            <each dir="tests/c/drivers" includes="*.c" erroronmissingdir="false"/>
-        </c>
+        <test-drivers compiler="${cc}" flags="${c.flags}" into="${build}"/>
     </target>
 
     <!-- Debian 13 has no Oclgrind. A mode that -Dmode names is never skipped. -->

@@ -1,4 +1,5 @@
 /** Runs ordinary Java on a GPU. Start with {@link io.merapi.Kernel}. */
+@SuppressWarnings("module") // The adapters are compiled later.
 module io.merapi {
     // Where they are present, they tell the runtime which collector runs and when it has moved arrays.
     requires static java.management;
@@ -7,4 +8,7 @@ module io.merapi {
     requires static jdk.jfr;
 
     exports io.merapi;
+    exports io.merapi.internal to aparapi, aparapi.amd;
+    exports io.merapi.internal.opencl to aparapi, aparapi.amd;
+    exports io.merapi.internal.pool to aparapi, aparapi.amd;
 }

@@ -28,15 +28,14 @@ typedef struct Shared {
 } Shared;
 
 /* Creates the next task's memory, or finds it if the parent has. It lasts as long as the process. */
-static Status map_next(const char *parent, size_t bytes, Shared **shared, Error *err)
+static Shared *map_next(const char *parent, size_t bytes)
 {
     static unsigned task_count;
     char name[64];
     (void)snprintf(name, sizeof name, "merapi-cltest-%.20s-%u", parent, task_count);
     void *address = (void *)(FIRST_ADDRESS + (uint64_t)task_count++ * ADDRESS_STEP);
     HANDLE memory = CreateFileMappingA(INVALID_HANDLE_VALUE, NULL, PAGE_READWRITE, 0, (DWORD)bytes, name);
-    *shared = memory ? MapViewOfFileEx(memory, FILE_MAP_WRITE, 0, 0, bytes, address) : NULL;
-    return *shared ? STATUS_OK : fail_windows("share memory with", "a process", GetLastError(), err);
+    return memory ? MapViewOfFileEx(memory, FILE_MAP_WRITE, 0, 0, bytes, address) : NULL;
 }
 
 static _Noreturn void be_the_child(const ChildTask *task, Shared *shared)
@@ -132,8 +131,9 @@ Status child_run(const ChildTask *task, uint64_t deadline_ms, Words *words, Chil
     *end = (ChildEnd){0};
     const char *parent = os_variable(PARENT_VARIABLE);
     const char *id = parent ? parent : words_printf(words, "%lu", GetCurrentProcessId());
-    Shared *shared = NULL;
-    TRY(map_next(id, sizeof(Shared) + task->result_bytes, &shared, err));
+    Shared *shared = map_next(id, sizeof(Shared) + task->result_bytes);
+    if (!shared)
+        return fail_windows("share memory with", "a process", GetLastError(), err);
     if (!parent)
         TRY(run_child(id, deadline_ms, words, shared, err));
     else if (!shared->ended)

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import io.merapi.runner.Patience;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ import java.util.concurrent.TimeUnit;
 /** A JVM of its own, for what is decided once per process. It inherits this one's drivers but not its properties. */
 public final class ChildJvm {
     public static final Path MERAPI_JAR = Path.of(System.getProperty("merapi.test.dist"), "merapi.jar");
-    private static final long DEADLINE_SECONDS = 120;
+    private static final long DEADLINE_SECONDS = 120L * Patience.FACTOR;
 
     private final Path folder;
     private final ProcessBuilder builder = new ProcessBuilder();
@@ -46,6 +47,11 @@ public final class ChildJvm {
 
     public ChildJvm option(String option) {
         options.add(option);
+        return this;
+    }
+
+    public ChildJvm withoutNativeAccess() {
+        options.remove("--enable-native-access=ALL-UNNAMED");
         return this;
     }
 

@@ -4,6 +4,7 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,7 +25,7 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** Runs the JUnit tests that a tag expression and a name select, and prints a line for each. */
+/** Runs the JUnit tests that a tag expression and a list of names select, and prints a line for each. */
 final class JUnitMain implements TestExecutionListener {
     private static final Pattern FRAMEWORK_FRAME =
             Pattern.compile("\\s+at (org\\.junit|java\\.base/(java\\.util\\.|jdk\\.internal\\.reflect)).*");
@@ -36,14 +37,15 @@ final class JUnitMain implements TestExecutionListener {
     }
 
     public static void main(String[] arguments) throws JMException {
-        String[] name = arguments[1].split("#", 2);
-        String classes = name[0].isEmpty() ? ".*" : "(.*\\.)?" + Pattern.quote(name[0]) + "(\\$.*)?";
-        PostDiscoveryFilter methods = test -> FilterResult.includedIf(name.length == 1 || isMethod(test, name[1]));
+        List<String[]> names = Arrays.stream(arguments[1].split(",")).map(name -> name.split("#", 2)).toList();
+        String[] classes = names.stream().map(name -> classPattern(name[0])).toArray(String[]::new);
+        PostDiscoveryFilter methods = test -> FilterResult.includedIf(
+                names.stream().anyMatch(name -> isNamed(test, name)));
         LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
                 .selectors(DiscoverySelectors.selectPackage("io.merapi"))
                 .filters(ClassNameFilter.includeClassNamePatterns(classes), methods)
                 .filters(TagFilter.includeTags(arguments[0]))
-                .configurationParameter("junit.jupiter.execution.timeout.default", "5 m")
+                .configurationParameter("junit.jupiter.execution.timeout.default", 5 * Patience.FACTOR + " m")
                 .build(), new JUnitMain());
         signalHandlers().forEach(line -> System.out.println(Verdict.MARK + "handler " + line));
         System.out.println(Verdict.MARK + "finished");
@@ -58,8 +60,17 @@ final class JUnitMain implements TestExecutionListener {
         return lines.isEmpty() ? List.of("the JVM's report lists none") : lines;
     }
 
-    private static boolean isMethod(TestDescriptor test, String name) {
-        return test.getSource().orElse(null) instanceof MethodSource method && method.getMethodName().equals(name);
+    private static String classPattern(String name) {
+        return name.isEmpty() ? ".*" : "(.*\\.)?" + Pattern.quote(name) + "(\\$.*)?";
+    }
+
+    /** The name is a class, and perhaps a method. */
+    private static boolean isNamed(TestDescriptor test, String[] name) {
+        if (!(test.getSource().orElse(null) instanceof MethodSource method)) {
+            return name.length == 1;
+        }
+        return method.getClassName().matches(classPattern(name[0]))
+                && (name.length == 1 || method.getMethodName().equals(name[1]));
     }
 
     @Override

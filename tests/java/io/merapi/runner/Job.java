@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
 
 /** One test process: a JVM in some mode, or a cmocka program. */
 record Job(String name, Mode mode, Options options) {
-    private static final long DEADLINE_MINUTES = 12;
+    private static final long DEADLINE_MINUTES = 12L * Patience.FACTOR;
     private static final Path VENDORS = Path.of("/etc/OpenCL/vendors");
     private static final Path OCLGRIND = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
 
@@ -69,6 +69,7 @@ record Job(String name, Mode mode, Options options) {
                 "-Xcheck:jni", "-ea", "--enable-native-access=ALL-UNNAMED", "-Djava.awt.headless=true",
                 "-XX:-OmitStackTraceInFastThrow", "-XX:ErrorFile=" + options.work().resolve("hs_err_pid%p.log"),
                 "-cp", System.getProperty("java.class.path"), "-Dmerapi.cache=off",
+                "-D" + Patience.PROPERTY + "=" + Patience.FACTOR,
                 "-Dmerapi.test.mode=" + (mode == Mode.EXTENDED ? Mode.DEVICE : mode),
                 "-Dmerapi.test.dist=" + options.dist(), "-Dmerapi.test.root=" + options.root()));
         if (mode == Mode.DEVICE) {

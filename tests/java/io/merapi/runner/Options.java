@@ -17,7 +17,7 @@ record Options(Path root, Path dist, Path cTests, Path work, boolean poclOnly, L
             String[] parts = argument.split("=", 2);
             if (parts.length != 2 || !parts[0].startsWith("--") || !NAMES.contains(parts[0].substring(2))) {
                 throw new IllegalArgumentException("unknown option " + argument
-                        + "; use --mode=MODE,... --test=NAME[#METHOD] --drivers=pocl|machine");
+                        + "; use --mode=MODE,... --test=NAME[#METHOD],... --drivers=pocl|machine");
             }
             values.put(parts[0].substring(2), parts[1]);
         }

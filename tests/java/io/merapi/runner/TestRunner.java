@@ -54,7 +54,8 @@ public final class TestRunner {
                 try (Stream<Path> files = Files.list(options.cTests())) {
                     files.map(file -> file.getFileName().toString())
                             .filter(name -> name.endsWith("_test"))
-                            .filter(name -> options.test().isEmpty() || name.equals(options.test()))
+                            .filter(name -> options.test().isEmpty()
+                                    || List.of(options.test().split(",")).contains(name))
                             .sorted()
                             .forEach(name -> jobs.add(new Job(name, mode, options)));
                 }
