@@ -118,8 +118,8 @@
         <run-tests modes="c"/>
     </target>
 
-    <target name="test-extended" depends="-java-tests"
-            description="Runs the tests that need ecj, kotlinc, a newer JDK or rusticl">
+    <target name="test-extended" depends="-java-tests, -failing-library"
+            description="Runs the tests that need ecj, kotlinc, a newer JDK or rusticl, and the longer sweeps">
         <run-tests modes="extended"/>
     </target>
 </project>

@@ -53,7 +53,8 @@ static void report_hang(JNIEnv *env, const Discovery *discovery, size_t index, j
 {
     const LibraryReport *library = &discovery->libraries[index];
     if (library->state == LIBRARY_HANGS)
-        tell(env, builder, "reportHang", "(" JAVA_STRING ")V", java_new_string(env, library->problem));
+        tell(env, builder, library->holds_linker ? "reportFreeze" : "reportHang", "(" JAVA_STRING ")V",
+             java_new_string(env, library->problem));
 }
 
 typedef void (*Reporter)(JNIEnv *env, const Discovery *discovery, size_t index, jobject builder);

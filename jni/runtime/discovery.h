@@ -82,7 +82,8 @@ typedef struct LibraryReport {
     const char *path; /* the file that was loaded, or NULL */
     LibraryState state;
     const char *problem; /* NULL if it works */
-    uint32_t platforms;  /* a bit for each of Discovery.platforms that it lists */
+    bool holds_linker; /* it hangs as it loads, so whoever loads a library or looks up a function hangs too */
+    uint32_t platforms; /* a bit for each of Discovery.platforms that it lists */
 } LibraryReport;
 
 typedef struct Discovery {

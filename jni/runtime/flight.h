@@ -29,6 +29,7 @@ typedef struct Flight {
     Extent packed[2]; /* of the lane's pack, by Direction */
     bool can_fail;
     bool shares;
+    bool lost_kept_results; /* of earlier launches, in a failure of this one */
     int32_t pass;
     uint64_t first_start_ns; /* 0 until a kernel has been queued */
     uint64_t last_end_ns;

@@ -39,9 +39,10 @@ Status launch_buffers_take(const Flight *flight, Error *err)
 }
 
 /* After a failure, what a kernel has written is undefined. */
-static void settle_borrowed(const Flight *flight, Kept *kept, bool written, bool failed)
+static void settle_borrowed(Flight *flight, Kept *kept, bool written, bool failed)
 {
     if (failed && written) {
+        flight->lost_kept_results |= kept->written;
         flight->result->host_changed |= kept->written;
         buffer_return(flight->device, kept->buffer);
         *kept = (Kept){0};
@@ -50,7 +51,7 @@ static void settle_borrowed(const Flight *flight, Kept *kept, bool written, bool
     }
 }
 
-static void settle_kept(const Flight *flight, const Transfer *transfer, bool failed)
+static void settle_kept(Flight *flight, const Transfer *transfer, bool failed)
 {
     Kept *kept = transfer->arg->kept;
     bool written = transfer->is_modified && flight->first_start_ns != 0;
@@ -68,7 +69,7 @@ static void settle_kept(const Flight *flight, const Transfer *transfer, bool fai
     }
 }
 
-void launch_buffers_return(const Flight *flight, bool failed)
+void launch_buffers_return(Flight *flight, bool failed)
 {
     EACH_TRANSFER (transfer, flight) {
         for (uint32_t i = 0; i < flight->plan.window_count; i++)

@@ -8,6 +8,6 @@
 MUST_CHECK Status launch_buffers_take(const Flight *flight, Error *err);
 
 /* No command may still use them. Follows launch_buffers_take, also if that failed. */
-void launch_buffers_return(const Flight *flight, bool failed);
+void launch_buffers_return(Flight *flight, bool failed);
 
 #endif

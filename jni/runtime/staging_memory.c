@@ -41,7 +41,8 @@ Status staging_memory_create(const Device *device, size_t size, bool wants_pinni
 {
     StagingMemory made = {.size = size};
     /* A simulator's check for races walks every byte of every buffer after each kernel. */
-    if (wants_pinning && !device->state->quirks.simulator && reserve(size)) {
+    if (wants_pinning && !device->state->quirks.simulator && size <= device->max_buffer_bytes &&
+        reserve(size)) {
         Status status = pin(device, &made, err);
         if (status != STATUS_OK) {
             unpin(device, &made);

@@ -1,6 +1,11 @@
 package io.merapi.internal.opencl;
 
 import io.merapi.internal.diagnostics.Log;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -9,9 +14,15 @@ import java.util.Set;
 
 /** Collects what the native library finds. */
 final class DiscoveryBuilder {
+    private static final OutputStream STANDARD_ERROR = new FileOutputStream(FileDescriptor.err);
+
     private final List<ClPlatform> platforms = new ArrayList<>();
     private final List<ClDevice> devices = new ArrayList<>();
     private final Set<String> hangs = new HashSet<>();
+
+    DiscoveryBuilder() {
+        writeToStandardError(""); // The JVM links a native method at its first call, which reportFreeze cannot wait for.
+    }
 
     void addPlatform(String name, String vendor, String version) {
         platforms.add(new ClPlatform(name, vendor, version));
@@ -33,6 +44,21 @@ final class DiscoveryBuilder {
         if (hangs.add(what)) {
             Log.warn("OpenCL is slow to answer: " + what
                     + ". -Dmerapi.discovery.timeout=SECONDS sets the wait, and cltest says what to do.");
+        }
+    }
+
+    /** The dynamic linker is locked, so the logging system might never start, and the JVM is about to stop. */
+    void reportFreeze(String what) {
+        writeToStandardError(new StringBuilder("Merapi: ").append(what)
+                .append(". The JVM will hang for as long as that driver does. cltest says how to leave it out.")
+                .append(System.lineSeparator()).toString());
+    }
+
+    private static void writeToStandardError(String text) {
+        try {
+            STANDARD_ERROR.write(text.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException closed) {
+            // There is nobody to tell.
         }
     }
 

@@ -159,6 +159,9 @@ final class Stay extends WeakReference<Object> {
         if (outcome instanceof Outcome.Declined declined) {
             throw new DeviceException(this + " cannot be " + action + ": " + declined.reason());
         }
+        if (outcome instanceof Outcome.Failed failed) {
+            throw new DeviceException(this + " was " + action + " only in part: " + failed.reason());
+        }
         return (Outcome.Ran) outcome;
     }
 
