@@ -126,6 +126,12 @@ class BatchesTest {
     }
 
     @Test
+    void severalGpusOfOneTaskAreAGroup() {
+        assertEquals(Device.all().get(2), Task.deviceAt("1"));
+        assertEquals(Device.group(Device.all().subList(1, 3)), Task.deviceAt("0", "1"));
+    }
+
+    @Test
     void aThreadHasItsDeviceOnlyDuringTheCall() throws Exception {
         assertEquals(Device.sequential(), ThreadDevice.callOn(Device.sequential(), () -> {
             assertThrows(IOException.class, () -> ThreadDevice.callOn(Device.threadPool(), () -> {

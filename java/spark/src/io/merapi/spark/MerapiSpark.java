@@ -50,8 +50,8 @@ public final class MerapiSpark {
 
     /**
      * Returns the device of the task that runs on this thread, for use in any of Spark's operations. That is the GPU
-     * that Spark's resource scheduler gave the task, or the first of several. If it gave none, if OpenCL shows no GPU,
-     * or outside a task, it is {@link Device#best()}: the thread pool where there is no OpenCL.
+     * that Spark's resource scheduler gave the task, or a {@linkplain Device#group group} of several. If it gave none,
+     * if OpenCL shows no GPU, or outside a task, it is {@link Device#best()}: the thread pool without OpenCL.
      *
      * @throws DeviceException if there are GPUs but the task's address names none of them
      */

@@ -4,6 +4,8 @@ import io.merapi.Device;
 import io.merapi.internal.ThreadDevice;
 import io.merapi.internal.diagnostics.Log;
 import io.merapi.spark.internal.Gpus;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.spark.TaskContext;
@@ -19,11 +21,17 @@ final class Task {
     static Device device() {
         TaskContext task = TaskContext.get();
         ResourceInformation given = task == null ? null : task.resourcesJMap().get(Gpus.RESOURCE);
-        return given == null || given.addresses().length == 0 ? Device.best() : deviceAt(given.addresses()[0]);
+        return given == null || given.addresses().length == 0 ? Device.best() : deviceAt(given.addresses());
     }
 
-    static Device deviceAt(String address) {
-        return Gpus.ofThisProcess().at(address).orElseGet(() -> standIn(address));
+    static Device deviceAt(String... addresses) {
+        Gpus gpus = Gpus.ofThisProcess();
+        List<Device> given = Arrays.stream(addresses).flatMap(address -> gpus.at(address).stream()).toList();
+        return switch (given.size()) {
+            case 0 -> standIn(String.join(",", addresses));
+            case 1 -> given.get(0);
+            default -> Device.group(given);
+        };
     }
 
     /** Calls the user's code with the task's device as the best one. What it throws fails the task as it is. */
