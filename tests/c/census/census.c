@@ -26,8 +26,13 @@ static cl_int count_event(cl_int code, const cl_event *event)
     return code;
 }
 
+/* A buffer on the host's own memory takes none. */
 static int64_t size_of(cl_mem mem)
 {
+    cl_mem_flags flags = 0;
+    if (driver.clGetMemObjectInfo(mem, CL_MEM_FLAGS, sizeof flags, &flags, NULL) != CL_SUCCESS ||
+        (flags & CL_MEM_USE_HOST_PTR))
+        return 0;
     size_t size = 0;
     cl_int code = driver.clGetMemObjectInfo(mem, CL_MEM_SIZE, sizeof size, &size, NULL);
     return code == CL_SUCCESS ? (int64_t)size : 0;
