@@ -199,6 +199,21 @@ static Status learn_jvm(JNIEnv *env, Error *err)
     return STATUS_OK;
 }
 
+static uint64_t identity_hash(ArrayHost *host, HostArray *array)
+{
+    JNIEnv *env = ((JavaArrays *)host)->env;
+    jclass system = (*env)->FindClass(env, "java/lang/System");
+    jmethodID method =
+        system ? (*env)->GetStaticMethodID(env, system, "identityHashCode", "(Ljava/lang/Object;)I") : NULL;
+    jint hash = method ? (*env)->CallStaticIntMethod(env, system, method, (jarray)array) : 0;
+    if ((*env)->ExceptionCheck(env)) { /* the launch has succeeded, and the profile can do without */
+        (*env)->ExceptionClear(env);
+        hash = 0;
+    }
+    (*env)->DeleteLocalRef(env, system);
+    return (uint32_t)hash;
+}
+
 Status java_arrays_open(JavaArrays *arrays, JNIEnv *env, Error *err)
 {
     if (!atomic_load(&jvm_known))
@@ -214,6 +229,7 @@ Status java_arrays_open(JavaArrays *arrays, JNIEnv *env, Error *err)
         .forced_slices = (uint32_t)jvm.forced_slices,
         .pin = pin,
         .unpin = unpin,
+        .fingerprint = identity_hash,
         .identify = identify,
         .epoch = epoch,
         .tolerates_long_pins = tolerates_long_pins,

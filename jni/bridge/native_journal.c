@@ -1,28 +1,12 @@
 /* The methods of io.merapi.internal.diagnostics.Journal. */
 #include "bridge/java.h"
-#include "bridge/java_arrays.h"
 #include "runtime/trace/call_log.h"
-#include "runtime/trace/launch_notes.h"
+#include "runtime/trace/journal.h"
 #include "runtime/trace/source_dump.h"
 
 #include <stdlib.h>
 
 #define JOURNAL(Result, name) JNIEXPORT Result JNICALL Java_io_merapi_internal_diagnostics_Journal_##name
-
-static uint64_t identity_hash(ArrayHost *host, HostArray *array)
-{
-    JNIEnv *env = ((JavaArrays *)host)->env;
-    jclass system = (*env)->FindClass(env, "java/lang/System");
-    jmethodID method =
-        system ? (*env)->GetStaticMethodID(env, system, "identityHashCode", "(" JAVA_OBJECT ")I") : NULL;
-    jint hash = method ? (*env)->CallStaticIntMethod(env, system, method, (jarray)array) : 0;
-    if ((*env)->ExceptionCheck(env)) { /* the launch has succeeded, and the profile can do without */
-        (*env)->ExceptionClear(env);
-        hash = 0;
-    }
-    (*env)->DeleteLocalRef(env, system);
-    return (uint32_t)hash;
-}
 
 JOURNAL(jboolean, start)(JNIEnv *env, jclass journal, jint topics, jbyteArray dump_folder)
 {
@@ -35,7 +19,6 @@ JOURNAL(jboolean, start)(JNIEnv *env, jclass journal, jint topics, jbyteArray du
         (*env)->GetByteArrayRegion(env, dump_folder, 0, length, (jbyte *)path);
         source_dump_choose(path);
     }
-    launch_notes_know_arrays_by(identity_hash);
     journal_topics = (unsigned)topics;
     return JNI_TRUE;
 }

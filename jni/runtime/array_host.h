@@ -35,6 +35,8 @@ struct ArrayHost {
     /* The elements, which stay there until unpin. NULL if memory runs out. */
     uint8_t *(*pin)(ArrayHost *host, HostArray *array);
     void (*unpin)(ArrayHost *host, HostArray *array, uint8_t *elements, bool changed);
+    /* For the profile: the same number for the same array, and rarely for another. May be NULL. */
+    uint64_t (*fingerprint)(ArrayHost *host, HostArray *array);
     /* A number that no other array in the process ever gets. */
     uint64_t (*identify)(ArrayHost *host, HostArray *array, size_t bytes);
     /* Differs from every earlier answer once the array may have moved. EPOCH_UNKNOWN if it is gone, or if the

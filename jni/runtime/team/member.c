@@ -132,7 +132,7 @@ Status member_open(Member *member, const TeamLaunch *job, size_t index, SharedAr
     member->launch = *job->launch;
     member->launch.args = shared->args;
     if (index > 0) {
-        journal_set_author(0, shared->author.subject);
+        journal_assist(&shared->author);
         TRY(equip_helper(member, job, job->team->members[index], err));
     }
     member->launch.host = guard(&member->guarded, member->launch.host, &shared->pinning);

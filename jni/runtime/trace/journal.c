@@ -24,6 +24,7 @@ void journal_set_author(int64_t thread, const char *subject)
     if (thread == 0 && number == 0)
         number = atomic_fetch_sub(&last_number, 1) - 1;
     own.thread = thread != 0 ? thread : number;
+    own.client = own.thread;
     (void)snprintf(own.subject, sizeof own.subject, "%s", subject); /* a long name may be cut */
 }
 
@@ -32,6 +33,17 @@ const Author *journal_author(void)
     if (own.thread == 0)
         journal_set_author(0, "");
     return &own;
+}
+
+void journal_act_as(const Author *other)
+{
+    own = *other;
+}
+
+void journal_assist(const Author *other)
+{
+    journal_set_author(0, other->subject);
+    own.client = other->client;
 }
 
 /* All or nothing, so that lack of memory costs only this entry. */
@@ -50,6 +62,7 @@ static bool append(const Author *author, Happening happening, const char *text, 
         pages.capacity = FIRST_CAPACITY + 2 * end;
     }
     happening.thread = author->thread;
+    happening.client = author->client;
     memcpy(pages.chars + pages.length, &happening, sizeof happening);
     memcpy(pages.chars + end - text_bytes - subject_bytes, author->subject, subject_bytes);
     memcpy(pages.chars + end - text_bytes, text, text_bytes);

@@ -32,6 +32,7 @@ typedef enum HappeningKind {
 typedef struct Happening {
     int64_t kind;
     int64_t thread; /* the host's number for it; negative if it gave none */
+    int64_t client; /* the thread whose launch it is part of */
     int64_t queue;  /* from 1; 0 on the host */
     uint64_t start_ns;
     uint64_t end_ns;
@@ -41,6 +42,7 @@ typedef struct Happening {
 /* For whom a thread works. */
 typedef struct Author {
     int64_t thread;
+    int64_t client;
     char subject[SUBJECT_BYTES]; /* the kernel's name; may be empty */
 } Author;
 
@@ -56,7 +58,11 @@ static inline bool journal_wants(Topic topic)
 void journal_set_author(int64_t thread, const char *subject);
 const Author *journal_author(void);
 
-/* Fills in the thread. What does not fit is counted, and becomes a warning. */
+/* The calling thread does a part of another's launch, in that thread's place or beside it. */
+void journal_act_as(const Author *other);
+void journal_assist(const Author *other);
+
+/* Fills in the threads. What does not fit is counted, and becomes a warning. */
 void journal_write(const Author *author, Happening happening, const char *text);
 
 /* Writes what the calling thread has done from start_ns until now, if times are wanted. */

@@ -2,20 +2,16 @@
 
 #include <stdio.h>
 
-static ArrayFingerprint fingerprint_of;
-
-void launch_notes_know_arrays_by(ArrayFingerprint fingerprint)
-{
-    fingerprint_of = fingerprint;
-}
-
 /* 0 for what could not stay on the device. */
 static uint64_t identity_of(const Transfer *transfer)
 {
     const LaunchArg *arg = transfer->arg;
     if (arg->kind != LAUNCH_ARRAY || arg->kept || transfer->streamed_bytes != 0)
         return 0;
-    return arg->memory ? (uintptr_t)arg->memory : fingerprint_of(transfer->host, arg->array);
+    if (arg->memory)
+        return (uintptr_t)arg->memory;
+    ArrayHost *host = transfer->host;
+    return host->fingerprint ? host->fingerprint(host, arg->array) : 0;
 }
 
 void launch_notes_write_arrays(const Flight *flight)

@@ -5,12 +5,6 @@
 #include "runtime/flight.h"
 #include "runtime/trace/queue_times.h"
 
-/* The same number for the same array, and rarely for another. Called with nothing pinned. */
-typedef uint64_t (*ArrayFingerprint)(ArrayHost *host, HostArray *array);
-
-/* Called once, before TOPIC_ARRAYS is wanted. */
-void launch_notes_know_arrays_by(ArrayFingerprint fingerprint);
-
 void launch_notes_write_arrays(const Flight *flight);
 void launch_notes_write_copy(const Transfer *transfer, Direction direction, size_t bytes, uint64_t start_ns);
 

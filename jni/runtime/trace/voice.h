@@ -22,7 +22,7 @@ static inline void voice_adopt(const Voice *voice)
 {
     if (journal_topics == 0)
         return;
-    journal_set_author(voice->author.thread, voice->author.subject);
+    journal_act_as(&voice->author);
     queue_times_take_over(&voice->next);
 }
 

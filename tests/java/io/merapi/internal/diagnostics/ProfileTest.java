@@ -35,10 +35,11 @@ class ProfileTest {
     }
 
     @Test
-    void newArraysCannotBeKept() {
+    void newArraysCannotBeKeptThoughTheyMoveInParts() {
         for (int identity = 1; identity <= 10; identity++) {
             span(Kind.TRANSFER, 0, 90);
             span(Kind.KERNEL, 90, 100);
+            moved(Kind.ARRAY, "frame", identity);
             moved(Kind.ARRAY, "frame", identity);
             launch(100, 0);
         }
@@ -89,11 +90,11 @@ class ProfileTest {
     }
 
     private void span(Kind kind, long startMillis, long endMillis) {
-        profile.add(new Happening(kind, THREAD, 0, startMillis * MILLI, endMillis * MILLI, 0, 0, 0, "K", ""));
+        profile.add(new Happening(kind, THREAD, THREAD, 0, startMillis * MILLI, endMillis * MILLI, 0, 0, 0, "K", ""));
     }
 
     private void moved(Kind kind, String field, long identity) {
-        profile.add(new Happening(kind, THREAD, 0, 0, 0, MIB, MIB, identity, "K", field));
+        profile.add(new Happening(kind, THREAD, THREAD, 0, 0, 0, MIB, MIB, identity, "K", field));
     }
 
     private void launch(long millis, int checks) {

@@ -8,8 +8,8 @@ final class Evidence {
     final List<Happening> moved = new ArrayList<>();
     final Spans kernels = new Spans();
     final Spans kernelsAndTransfers = new Spans();
+    final Spans building = new Spans();
     long translateNanos;
-    long buildNanos;
     int translations;
     int builds;
 
@@ -21,7 +21,7 @@ final class Evidence {
             }
             case BUILD -> {
                 builds++;
-                buildNanos += happening.end() - happening.start();
+                building.add(happening.start(), happening.end());
             }
             case KERNEL -> {
                 kernels.add(happening.start(), happening.end());

@@ -5,8 +5,8 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
 /** An entry of the native journal, as {@code jni/runtime/trace/journal.h} describes it. Times are nanoTime's. */
-record Happening(Kind kind, long thread, long queue, long start, long end, long first, long second, long third,
-        String subject, String text) {
+record Happening(Kind kind, long thread, long client, long queue, long start, long end, long first, long second,
+        long third, String subject, String text) {
     private static final Kind[] KINDS = Kind.values();
 
     enum Kind { WARNING, CALL, TRANSLATION, BUILD, HOST_COPY, QUEUE, KERNEL, TRANSFER, ARRAY, OBJECTS }
@@ -16,7 +16,7 @@ record Happening(Kind kind, long thread, long queue, long start, long end, long 
     }
 
     static Happening read(ByteBuffer journal, long clockOffset) {
-        return new Happening(KINDS[(int) journal.getLong()], journal.getLong(), journal.getLong(),
+        return new Happening(KINDS[(int) journal.getLong()], journal.getLong(), journal.getLong(), journal.getLong(),
                 journal.getLong() + clockOffset, journal.getLong() + clockOffset, journal.getLong(), journal.getLong(),
                 journal.getLong(), readText(journal), readText(journal));
     }

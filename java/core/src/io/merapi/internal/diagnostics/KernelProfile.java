@@ -56,19 +56,20 @@ final class KernelProfile {
         kept.down += costs.bytesDownloaded();
     }
 
-    /** Adds an attempt. {@code wouldBeKept} is asked once about each array's identity. */
+    /** Adds an attempt. {@code wouldBeKept} is asked about each array's identity. */
     void add(Attempt attempt, Evidence evidence, LongPredicate wouldBeKept) {
         Outcome.Ran costs = attempt.costs();
         total += attempt.end() - attempt.start();
         translation += evidence.translateNanos;
-        building += evidence.buildNanos;
+        building += evidence.building.covered();
         translations += evidence.translations;
         builds += evidence.builds;
         if (!attempt.isLaunch() || attempt.outcome() instanceof Outcome.Declined) {
             return;
         }
         launchesByDevice.merge(attempt.device().name(), 1L, Long::sum);
-        long left = Math.max(attempt.end() - attempt.start() - evidence.translateNanos - evidence.buildNanos, 0);
+        long left = Math.max(attempt.end() - attempt.start() - evidence.translateNanos
+                - evidence.building.covered(), 0);
         long computing = Math.min(evidence.kernels.isEmpty() ? costs.kernelNanos() : evidence.kernels.covered(), left);
         long moving = evidence.kernelsAndTransfers.covered() - evidence.kernels.covered();
         if (!evidence.moved.isEmpty()) { // surveying objects and locking pages show only on the host's clock

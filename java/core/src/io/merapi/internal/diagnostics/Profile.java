@@ -21,16 +21,17 @@ final class Profile {
     private final Set<Long> recentArrays = new LinkedHashSet<>();
 
     synchronized void add(Happening happening) {
-        if (happening.thread() > 0) {
-            evidenceByThread.computeIfAbsent(happening.thread(), thread -> new Evidence()).add(happening);
+        if (happening.client() > 0) {
+            evidenceByThread.computeIfAbsent(happening.client(), thread -> new Evidence()).add(happening);
         }
     }
 
     /** Adds the attempt, with all that has happened on its thread since the one before. */
     synchronized void add(long thread, Attempt attempt) {
         Evidence evidence = evidenceByThread.remove(thread);
+        Map<Long, Boolean> repeated = new HashMap<>(); // an array moves in parts if devices share the launch
         kernel(attempt.kernel()).add(attempt, evidence == null ? new Evidence() : evidence,
-                identity -> identity != 0 && hasMovedBefore(identity));
+                identity -> identity != 0 && repeated.computeIfAbsent(identity, this::hasMovedBefore));
     }
 
     /** Adds a move of kept data that was no part of a launch. */

@@ -86,7 +86,8 @@ final class Timeline {
         boolean queued = happening.queue() != 0;
         long track = queued ? queueTrack(happening.queue()) : threadTrack(happening.thread());
         if (!queued && happening.thread() < 0) {
-            nameOnce(track, "Outside launches " + -happening.thread());
+            nameOnce(track,
+                    (happening.client() > 0 ? "Helper of a group " : "Outside launches ") + -happening.thread());
         }
         addSpan(queued ? QUEUES : THREADS, track, category, name, happening.start(), happening.end(), details);
     }
