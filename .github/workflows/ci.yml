@@ -33,6 +33,7 @@ jobs:
         with:
           init-shell: none
       - run: .ci/run
+      - run: ./antw release
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
