@@ -101,7 +101,7 @@ final class CallSweep {
         long unlisted = countUnlistedCalls();
         runUndisturbed();
         require(countUnlistedCalls() == unlisted, "the launch calls a function that the sweep does not know");
-        emptyPools();
+        objectsAtRest = Math.min(objectsAtRest, emptyPools());
     }
 
     private static long countUnlistedCalls() {

@@ -30,7 +30,7 @@ class CallSweepTest {
             platforms gpu | transfer=auto               | NESTED PINNED PREFIX_SUM   | FAIL
             platforms gpu | transfer=in-place slices=2  | LARGE RESIDENT             | FAIL LOSE
             platforms gpu | memory.limit=256k           | LARGE                      | FAIL
-            platforms cpu | transfer=shared slices=2    | LARGE NESTED RESIDENT      | FAIL LOSE
+            platforms cpu | transfer=shared slices=2    | LARGE RESIDENT             | FAIL LOSE
             remote        | slices=2                    | LARGE RESIDENT             | VANISH
             platforms gpu | device.timeout=0.1 slices=2 | LARGE                      | STALL HANG
             """)

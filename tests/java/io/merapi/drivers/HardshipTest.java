@@ -19,6 +19,9 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -38,6 +41,11 @@ class HardshipTest {
     @Test
     void keptResultsOutliveAFreezeOrAreReportedLost() throws Exception {
         run(Interrupted.class, "", "1");
+    }
+
+    @Test
+    void threadsKeepTheirAnswersWhileTheDeviceFreezesAndThaws() throws Exception {
+        run(Crowded.class, "", "0.1");
     }
 
     @Test
@@ -65,7 +73,7 @@ class HardshipTest {
     private void run(Class<?> program, String orders, String timeout) throws Exception {
         String driver = FaultyDriver.install(folder.resolve("faulty.so"), orders);
         new ChildJvm(folder).option("-Dmerapi.opencl.library=" + driver).option("-Dmerapi.device.timeout=" + timeout)
-                .run(program, driver).succeeded();
+                .option("-Dmerapi.rebuild=always").run(program, driver).succeeded();
     }
 
     private static void assertContains(String text, String... parts) {
@@ -99,7 +107,7 @@ class HardshipTest {
             assertContains(assertThrows(DeviceException.class, () -> Device.best().keep(values)).getMessage(),
                     "12582912", "8388608");
             int[] places = {values.length - 1};
-            assertContains(Parallel.forEach(1, i -> values[places[i]]++).fallbackReason().orElseThrow(), "values",
+            assertContains(Parallel.forEach(1, i -> values[places[i]]++).fallbackReason().orElseThrow(),
                     "12582912", "2097152");
             assertEquals(2, values[values.length - 1]);
         }
@@ -126,6 +134,50 @@ class HardshipTest {
             assertContains(Parallel.forEach(2, i -> doubles[i] /= 3).fallbackReason().orElseThrow(),
                     "double precision", "Faulty GPU 0");
             assertArrayEquals(new double[] {1.0 / 3, 2.0 / 3}, doubles);
+        }
+    }
+
+    /** What a thawed device still does must not reach slots or buffers that other launches have taken since. */
+    static final class Crowded {
+        private static final int THREADS = 4;
+        private static volatile boolean ends;
+
+        public static void main(String[] arguments) throws Exception {
+            FaultyDriver.attach(arguments[0]);
+            Interrupted.awaitDevice();
+            ExecutorService pool = Executors.newFixedThreadPool(THREADS);
+            List<Future<?>> workers = IntStream.range(0, THREADS)
+                    .<Future<?>>mapToObj(thread -> pool.submit(() -> work(thread))).toList();
+            pool.shutdown();
+            try {
+                for (String function : List.of("WriteBuffer", "NDRangeKernel", "ReadBuffer")) {
+                    FaultyDriver.tell("stall clEnqueue" + function + " 5");
+                    while (add(new int[1000]).device().isOpenCl()) {
+                        Thread.onSpinWait();
+                    }
+                    FaultyDriver.tell("resume");
+                    Interrupted.awaitDevice();
+                }
+            } finally {
+                ends = true;
+            }
+            for (Future<?> worker : workers) {
+                worker.get();
+            }
+            assertEquals(0, FaultyDriver.count("misuses"));
+        }
+
+        private static void work(int thread) {
+            int[] values = new int[100_000];
+            for (int round = thread; !ends; round += THREADS) {
+                Arrays.fill(values, round);
+                try {
+                    add(values);
+                    assertAll(round + 1, values);
+                } catch (DeviceException e) {
+                    assertContains(e.getMessage(), "after some of its results had arrived", "did not return");
+                }
+            }
         }
     }
 

@@ -21,7 +21,7 @@ final class DiscoveryBuilder {
     private final Set<String> hangs = new HashSet<>();
 
     DiscoveryBuilder() {
-        writeToStandardError(""); // The JVM links a native method at its first call, which reportFreeze cannot wait for.
+        writeToStandardError(""); // Links the native method now, which reportFreeze could not.
     }
 
     void addPlatform(String name, String vendor, String version) {
