@@ -14,6 +14,7 @@
 
     <macrodef name="run-tests">
         <attribute name="modes"/>
+        <attribute name="names" default="${test}"/>
         <sequential>
             <property name="mode" value="@{modes}"/>
             <java classname="io.merapi.runner.TestRunner" fork="true" failonerror="true" taskname="test">
@@ -29,7 +30,7 @@
                 <arg value="--work=${build}/test"/>
                 <arg value="--drivers=${drivers}"/>
                 <arg value="--mode=${mode}"/>
-                <arg value="--test=${test}"/>
+                <arg value="--test=@{names}"/>
             </java>
         </sequential>
     </macrodef>

@@ -163,14 +163,15 @@ Status device_read(const Device *device, BufferPart part, uint8_t *host, cl_even
 
 static void copy_buffer(DriverCall *call)
 {
-    call->code = API(call)->EnqueueCopyBuffer(call->queue, call->source, call->mem, 0, call->offset,
-                                              call->bytes, 0, NULL, NULL);
+    call->code = API(call)->EnqueueCopyBuffer(call->queue, call->source, call->mem, call->source_offset,
+                                              call->offset, call->bytes, 0, NULL, NULL);
 }
 
-Status device_copy(const Device *device, cl_mem source, BufferPart part, Error *err)
+Status device_copy(const Device *device, cl_mem source, size_t source_offset, BufferPart part, Error *err)
 {
-    return enqueue(&CALL_OF(EnqueueCopyBuffer, .perform = copy_buffer, PART(part), .source = source), NULL,
-                   err);
+    return enqueue(&CALL_OF(EnqueueCopyBuffer, .perform = copy_buffer, PART(part), .source = source,
+                            .source_offset = source_offset),
+                   NULL, err);
 }
 
 static void run_kernel(DriverCall *call)

@@ -32,7 +32,8 @@ MUST_CHECK Status device_write(const Device *device, BufferPart part, uint8_t *h
                                Error *err);
 MUST_CHECK Status device_read(const Device *device, BufferPart part, uint8_t *host, cl_event *event,
                               Error *err);
-MUST_CHECK Status device_copy(const Device *device, cl_mem source, BufferPart part, Error *err);
+MUST_CHECK Status device_copy(const Device *device, cl_mem source, size_t source_offset, BufferPart part,
+                              Error *err);
 
 /* Sets may_run if the kernel has been queued, or may be yet. */
 MUST_CHECK Status device_run(const Device *device, cl_command_queue queue, cl_kernel kernel, const Grid *grid,

@@ -28,7 +28,7 @@ static bool works_on_host_memory(const Device *device)
                                       &ignored) == STATUS_OK;
     for (uint8_t value = 1; works && value <= 2; value++) {
         memory[1] = value;
-        works = device_copy(device, mem, (BufferPart){queue, mem, 1, 1}, &ignored) == STATUS_OK;
+        works = device_copy(device, mem, 0, (BufferPart){queue, mem, 1, 1}, &ignored) == STATUS_OK;
         drain_queue(device, queue, true);
         works = works && memory[2] == value;
     }

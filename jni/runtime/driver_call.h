@@ -37,6 +37,7 @@ struct DriverCall {
     cl_event event;
     cl_mem mem;
     cl_mem source;
+    size_t source_offset;
     cl_bitfield flags;
     bool wants_event;
     size_t offset;

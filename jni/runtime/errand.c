@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 enum {
-    IDLE_NS = 2000 * 1000 * 1000
+    IDLE_NS = 2000 * 1000 * 1000,
+    DEPTHS = 12,
+    DEPTH_BYTES = 16 * 1024
 };
 
 typedef enum Stage {
@@ -22,6 +24,7 @@ struct Errand {
     char *text;
     Voice voice;
     void (*ended)(DriverCall *call); /* set once it is abandoned */
+    unsigned calls;
     Errand *next_idle;
 };
 
@@ -47,11 +50,28 @@ static void leave_idle(const Errand *errand)
     *link = errand->next_idle;
 }
 
+/* PoCL-Remote keeps a request on its caller's stack, and the thread that sent it may note the time there
+ * after the call has returned. So each call is made deeper than the last, and leaves that place unused. */
+static void call_at_depth(unsigned depth, void (*function)(DriverCall *call),
+                          DriverCall *call) /* NOLINT(misc-no-recursion) */
+{
+    volatile uint8_t gap[DEPTH_BYTES];
+    gap[0] = 0;
+    if (depth > 0)
+        call_at_depth(depth - 1, function, call);
+    else
+        function(call);
+    (void)gap[0];
+}
+
 static void call_unlocked(Errand *errand, void (*function)(DriverCall *call))
 {
     os_unlock(&mutex);
     voice_adopt(&errand->voice);
-    function(&errand->call);
+    if (errand->call.device->is_remote)
+        call_at_depth(errand->calls++ % DEPTHS, function, &errand->call);
+    else
+        function(&errand->call);
     os_lock(&mutex);
 }
 

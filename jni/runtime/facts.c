@@ -160,10 +160,12 @@ static void ask_abilities(Inquiry *inquiry, Device *device)
     device->is_remote = strstr(device->version, "pocl-remote") != NULL; /* repeats what its server says */
     device->shares_host_memory =
         !device->is_remote && ask_uint_or(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY, device->type == DEVICE_CPU);
+    bool is_pocl_cpu = device->type == DEVICE_CPU && device->shares_host_memory &&
+                       strcmp(device->platform->name, "Portable Computing Language") == 0;
     device->state->quirks = (Quirks){
         .simulator = strcmp(device->platform->name, "Oclgrind") == 0,
-        .never_copies_shared_memory = device->type == DEVICE_CPU && device->shares_host_memory &&
-                                      strcmp(device->platform->name, "Portable Computing Language") == 0,
+        .never_copies_shared_memory = is_pocl_cpu,
+        .shares_its_programs = is_pocl_cpu,
         .understates_group_limit = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0,
     };
 }

@@ -13,7 +13,7 @@ static Status take_kept(const Flight *flight, Transfer *transfer, Error *err)
     }
     TRY(buffer_take(flight->device, kept->bytes, &transfer->place.buffer, err));
     BufferPart copy = {flight->lane->queues[0], transfer->place.buffer.mem, 0, kept->bytes};
-    return device_copy(flight->device, kept->buffer.mem, copy, err);
+    return device_copy(flight->device, kept->buffer.mem, 0, copy, err);
 }
 
 static Status take(const Flight *flight, Transfer *transfer, Error *err)

@@ -27,10 +27,11 @@ static size_t most_bytes_moved(const Transfer *transfer)
     return extent_bytes(extent_hull(transfer->touch.read, transfer->touch.written));
 }
 
-/* A command that was abandoned may run when the memory is no longer the array's. */
+/* A command that was abandoned may run when the memory is no longer the array's. And what is lent to a server
+ * crosses the network whole. */
 static bool may_lend_memory(const Flight *flight)
 {
-    return !deadline_is_strict(flight->device);
+    return !deadline_is_strict(flight->device) && !flight->device->is_remote;
 }
 
 static bool can_share(const Flight *flight, const Transfer *transfer)
@@ -153,7 +154,7 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
         transfer_needs_pins(transfer) && transfer->host->pins_copy && room > MOST_BYTES_PINNED_BY_COPY;
     bool maps =
         (flight->device->shares_host_memory || pieces_are_dear) && !is_forced(transfer->host, WAY_STAGED);
-    return maps ? ROUTE_MAPPED : ROUTE_SLOTS;
+    return maps && !flight->device->is_remote ? ROUTE_MAPPED : ROUTE_SLOTS;
 }
 
 void route_choose(Flight *flight)

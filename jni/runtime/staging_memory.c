@@ -40,9 +40,10 @@ Status staging_memory_create(const Device *device, size_t size, bool wants_pinni
                              Error *err)
 {
     StagingMemory made = {.size = size};
-    /* A simulator's check for races walks every byte of every buffer after each kernel. */
-    if (wants_pinning && !device->state->quirks.simulator && size <= device->max_buffer_bytes &&
-        reserve(size)) {
+    /* A simulator's check for races walks every byte of every buffer after each kernel, and to map a
+     * server's buffer is to fetch it. */
+    if (wants_pinning && !device->state->quirks.simulator && !device->is_remote &&
+        size <= device->max_buffer_bytes && reserve(size)) {
         Status status = pin(device, &made, err);
         if (status != STATUS_OK) {
             unpin(device, &made);
@@ -95,11 +96,11 @@ Status slot_ring_slot(const Device *device, SlotRing *ring, size_t index, uint8_
     return STATUS_OK;
 }
 
-/* Ordinary memory always goes, so that the next user may find room in the budget. */
+/* Ordinary memory goes, so that the next user may find room in the budget, unless there is no other kind. */
 static void release_slots(const Device *device, SlotRing *ring, bool pinned_too)
 {
     for (StagingMemory *slot = ring->slots; slot < ring->slots + SLOT_COUNT; slot++)
-        if (pinned_too || !slot->pinned)
+        if (pinned_too || !(slot->pinned || (device->is_remote && ring->pooled)))
             staging_memory_release(device, slot);
 }
 

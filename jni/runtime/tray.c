@@ -7,6 +7,12 @@
 
 #include <string.h>
 
+enum {
+    /* pocld holds a shorter answer back until the one before is acknowledged, which takes 40 ms. This is more
+     * than any TCP segment. */
+    LEAST_REMOTE_READ = 65 * 1024
+};
+
 static bool is_small(const Transfer *transfer)
 {
     return transfer->route == ROUTE_PACKED || transfer->route == ROUTE_TRAY;
@@ -100,6 +106,20 @@ Status tray_upload(const Flight *flight, Error *err)
     return write_pack(flight, flight->packed[UP], err);
 }
 
+/* Over a network the results in buffers of their own join the pack, so that one read fetches all. */
+static Status send_down(const Flight *flight, Transfer *transfer, Extent *packed, Error *err)
+{
+    const Lane *lane = flight->lane;
+    Extent results = transfer->touch.written;
+    if (!flight->device->is_remote || transfer->route != ROUTE_TRAY || extent_is_empty(results))
+        return enqueue_alone(flight, transfer, DOWN, results, err);
+    BufferPart room = {lane->queues[0], lane->pack.mem,
+                       (size_t)(room_of(transfer, results) - lane->tray.bytes), extent_bytes(results)};
+    *packed = extent_hull(*packed, (Extent){room.offset, room.offset + room.bytes});
+    return device_copy(flight->device, transfer->place.buffer.mem,
+                       (size_t)((int64_t)results.start + transfer->place.shift), room, err);
+}
+
 Status tray_await(const Flight *flight, bool with_results, Error *err)
 {
     Lane *lane = flight->lane;
@@ -107,10 +127,12 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
     if (with_results) {
         wanted = extent_hull(wanted, flight->packed[DOWN]);
         EACH_TRANSFER (transfer, flight)
-            TRY(enqueue_alone(flight, transfer, DOWN, transfer->touch.written, err));
+            TRY(send_down(flight, transfer, &wanted, err));
     }
     if (extent_is_empty(wanted))
         return device_finish(flight->device, CALL_PLAIN, lane->queues[0], err);
+    if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)
+        wanted = extent_hull(wanted, (Extent){wanted.start, wanted.start + LEAST_REMOTE_READ});
     BufferPart part = {lane->queues[0], lane->pack.mem, wanted.start, extent_bytes(wanted)};
     TRY(device_read_now(flight->device, part, lane->tray.bytes + wanted.start, err));
     if (flight->can_fail) {

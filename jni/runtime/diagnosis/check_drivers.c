@@ -149,6 +149,8 @@ static void check_outcome(Diagnosis *diagnosis, const Driver *driver)
 {
     LibraryReport report = diagnosis_report(diagnosis, driver->entry.library);
     const char *who = subject(diagnosis, driver);
+    if (asks_a_server(driver->vendor) && (report.state == LIBRARY_NO_DEVICE || report.state == LIBRARY_HANGS))
+        return; /* check_variables has the cause */
     switch (report.state) {
     case LIBRARY_UNTRIED:
         break;

@@ -29,6 +29,26 @@ static bool has_working_driver(const Diagnosis *diagnosis, const Vendor *vendor)
     return false;
 }
 
+bool asks_a_server(const Vendor *vendor)
+{
+    const char *devices = os_variable("POCL_DEVICES");
+    return vendor == &vendors[VENDOR_POCL] && devices && strstr(devices, "remote");
+}
+
+static void add_absent_server(Diagnosis *diagnosis)
+{
+    const char *server = os_variable("POCL_REMOTE0_PARAMETERS");
+    const char *text = SAY(
+        diagnosis,
+        "POCL_DEVICES asks for a remote device, and PoCL shows no device at all. It needs a running pocld at "
+        "the HOST:PORT/DEVICE in POCL_REMOTE0_PARAMETERS, which is %s. PoCL 7.1 also hangs if the standard "
+        "input is at its end, as /dev/null is.",
+        server ? quoted(diagnosis, server) : "not set");
+    diagnosis_add(
+        diagnosis,
+        (Finding){.id = "no-server", .is_problem = true, .text = text, .as_user = "unset POCL_DEVICES"});
+}
+
 static void check_device_filters(Diagnosis *diagnosis)
 {
     for (size_t i = 0; i < COUNT_OF(device_filters); i++) {
@@ -38,6 +58,11 @@ static void check_device_filters(Diagnosis *diagnosis)
         if (!value || (!has_driver_of(diagnosis, vendor) && !is_missed(diagnosis, vendor)))
             continue;
         bool hides_all = !has_working_driver(diagnosis, vendor);
+        if (asks_a_server(vendor)) {
+            if (hides_all)
+                add_absent_server(diagnosis);
+            continue;
+        }
         add_hidden_devices(diagnosis, hides_all,
                            SAY(diagnosis, "%s=%s limits the devices that %s shows%s.", name,
                                quoted(diagnosis, value), vendor->name,

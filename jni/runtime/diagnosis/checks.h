@@ -23,6 +23,9 @@ bool is_missed(const Diagnosis *diagnosis, const Vendor *vendor);
 
 bool has_driver_of(const Diagnosis *diagnosis, const Vendor *vendor);
 
+/* Whether this is PoCL, and it has been told to use a server. */
+bool asks_a_server(const Vendor *vendor);
+
 /* commands.c. Each is NULL if there is no such command. */
 const char *quoted(Diagnosis *diagnosis, const char *word);
 const char *command_to_install(Diagnosis *diagnosis, const char *package, bool again);

@@ -24,6 +24,7 @@ public final class ChildJvm {
             "-XX:+AllowUserSignalHandlers",
             "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path"),
             "-Djava.util.logging.SimpleFormatter.format=%3$s: %5$s%n"));
+    private List<String> wrapper = List.of();
     private Path javaHome = Path.of(System.getProperty("java.home"));
 
     /** What the JVM printed and how it ended. */
@@ -60,6 +61,12 @@ public final class ChildJvm {
         return this;
     }
 
+    /** Starts the JVM through a command that takes it as its last arguments. */
+    public ChildJvm under(String... command) {
+        wrapper = List.of(command);
+        return this;
+    }
+
     public ChildJvm javaHome(Path home) {
         javaHome = home;
         return this;
@@ -83,6 +90,7 @@ public final class ChildJvm {
 
     public Result run(List<String> program) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString()));
+        command.addAll(0, wrapper);
         command.addAll(options);
         command.addAll(program);
         Path out = Files.createTempFile(folder, "out", ".txt");

@@ -57,8 +57,9 @@ class DeviceGroupTest {
             List<Device> pocl = Device.all().stream().filter(device -> !device.name().startsWith("Faulty")).toList();
             assertEquals(2, pocl.size(), pocl.toString());
             Splits splits = new Splits(pocl.get(0), pocl.get(1), named("Faulty GPU"));
-            Failures ofLead = new Failures(named("Faulty GPU"), pocl.get(0));
-            Failures ofOther = new Failures(named("Faulty CPU"), pocl.get(0));
+            // The faulty driver runs on PoCL too, and only PoCL's second device has programs of its own.
+            Failures ofLead = new Failures(named("Faulty GPU"), pocl.get(1));
+            Failures ofOther = new Failures(named("Faulty CPU"), pocl.get(1));
             splits.basics();
             ofLead.basics();
             ofOther.basics();

@@ -70,8 +70,12 @@ record Job(String name, Mode mode, Options options) {
                 "-XX:-OmitStackTraceInFastThrow", "-XX:ErrorFile=" + options.work().resolve("hs_err_pid%p.log"),
                 "-cp", System.getProperty("java.class.path"), "-Dmerapi.cache=off",
                 "-D" + Patience.PROPERTY + "=" + Patience.FACTOR,
-                "-Dmerapi.test.mode=" + (mode == Mode.EXTENDED ? Mode.DEVICE : mode),
+                "-Dmerapi.test.mode=" + (mode == Mode.EXTENDED || mode == Mode.REMOTE ? Mode.DEVICE : mode),
                 "-Dmerapi.test.dist=" + options.dist(), "-Dmerapi.test.root=" + options.root()));
+        if (mode == Mode.REMOTE) {
+            command.addAll(0, List.of(options.root().resolve("tests/remote/with-pocld").toString(),
+                    options.dist().resolveSibling("conda/pocl").toString()));
+        }
         if (mode == Mode.DEVICE) {
             System.getProperties().stringPropertyNames().stream().filter(key -> key.startsWith("merapi."))
                     .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));

@@ -5,11 +5,12 @@ import java.util.Locale;
 
 /** A way to run tests. Each but {@link #C} is one JVM. */
 enum Mode {
-    DEVICE("!extended"),
+    DEVICE("!extended & !remote"),
     OCLGRIND("kernel & !extended"),
     THREADS("kernel & !extended"),
     NO_OPENCL("kernel & !extended"),
     EXTENDED("extended"),
+    REMOTE("(kernel | remote) & !extended"),
     C("none()");
 
     private final String tags;

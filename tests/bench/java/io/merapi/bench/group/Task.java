@@ -3,6 +3,7 @@ package io.merapi.bench.group;
 import io.merapi.Device;
 import io.merapi.Execution;
 import io.merapi.Parallel;
+import io.merapi.Resident;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
@@ -29,6 +30,10 @@ interface Task {
             x = new float[size];
             y = new float[size];
             IntStream.range(0, size).parallel().forEach(i -> x[i] = i % 1000);
+        }
+
+        Resident keepOn(Device device) {
+            return device.keep(x, y);
         }
 
         @Override
