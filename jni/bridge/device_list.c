@@ -49,12 +49,18 @@ static void report_device(JNIEnv *env, const Discovery *discovery, size_t index,
          (jboolean)device->doubles, java_new_string(env, device->unusable));
 }
 
+static void report_freeze(JNIEnv *env, const Discovery *discovery, size_t index, jobject builder)
+{
+    const LibraryReport *library = &discovery->libraries[index];
+    if (library->linker_is_stuck)
+        tell(env, builder, "reportFreeze", "(" JAVA_STRING ")V", java_new_string(env, library->problem));
+}
+
 static void report_hang(JNIEnv *env, const Discovery *discovery, size_t index, jobject builder)
 {
     const LibraryReport *library = &discovery->libraries[index];
     if (library->state == LIBRARY_HANGS)
-        tell(env, builder, library->holds_linker ? "reportFreeze" : "reportHang", "(" JAVA_STRING ")V",
-             java_new_string(env, library->problem));
+        tell(env, builder, "reportHang", "(" JAVA_STRING ")V", java_new_string(env, library->problem));
 }
 
 typedef void (*Reporter)(JNIEnv *env, const Discovery *discovery, size_t index, jobject builder);
@@ -74,6 +80,8 @@ static Status report_each(JNIEnv *env, const Discovery *discovery, size_t count,
 
 Status device_list_report(JNIEnv *env, const Discovery *discovery, jobject builder, Error *err)
 {
+    /* First, since after a freeze no other report may return. */
+    TRY(report_each(env, discovery, discovery->library_count, report_freeze, builder, err));
     TRY(report_each(env, discovery, discovery->library_count, report_hang, builder, err));
     TRY(report_each(env, discovery, discovery->platform_count, report_platform, builder, err));
     return report_each(env, discovery, discovery->device_count, report_device, builder, err);

@@ -81,9 +81,9 @@ typedef struct LibraryReport {
     const char *name;
     const char *path; /* the file that was loaded, or NULL */
     LibraryState state;
-    const char *problem; /* NULL if it works */
-    bool holds_linker; /* it hangs as it loads, so whoever loads a library or looks up a function hangs too */
-    uint32_t platforms; /* a bit for each of Discovery.platforms that it lists */
+    const char *problem;  /* NULL if it works */
+    bool linker_is_stuck; /* it or an earlier one hangs as it loads, and so does whoever needs the linker */
+    uint32_t platforms;   /* a bit for each of Discovery.platforms that it lists */
 } LibraryReport;
 
 typedef struct Discovery {

@@ -156,7 +156,7 @@ static Status run_probe(Loader *loader, Probe *probe, LibraryReport *report, boo
     }
     if (*overdue) {
         report->state = LIBRARY_HANGS;
-        report->holds_linker = loader->linker_is_stuck;
+        report->linker_is_stuck = loader->linker_is_stuck;
         report->problem = words_printf(loader->words, "%s did not %s within %g s", report->name,
                                        loader->linker_is_stuck ? "load" : "list its platforms",
                                        loader->deadline_ms / 1000.0);

@@ -14,6 +14,7 @@ import io.merapi.Parallel;
 import io.merapi.Range;
 import io.merapi.Resident;
 import io.merapi.api.ChildJvm;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -56,15 +57,17 @@ class HardshipTest {
     }
 
     @Test
-    void aDriverThatHangsAsItLoadsIsNamedBeforeTheJvmStops() throws Exception {
+    void aDriverThatHangsAsItLoadsIsReportedBeforeTheJvmStops() throws Exception {
         String driver = FaultyDriver.install(folder.resolve("stuck.so"), "hang dlopen 1");
-        Process jvm = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Dmerapi.opencl.library=" + driver, "-Dmerapi.discovery.timeout=0.5", "-jar",
-                ChildJvm.MERAPI_JAR.toString()).start();
+        Files.writeString(folder.resolve("stuck.icd"), driver);
+        ProcessBuilder builder = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Dmerapi.discovery.timeout=0.5", "-jar", ChildJvm.MERAPI_JAR.toString());
+        builder.environment().put("OCL_ICD_VENDORS", folder + "/");
+        Process jvm = builder.start();
         try {
             Optional<String> words = assertTimeoutPreemptively(Duration.ofMinutes(1),
                     () -> jvm.errorReader().lines().filter(line -> line.startsWith("Merapi: ")).findFirst());
-            assertContains(words.orElseThrow(), "stuck.so did not load within 0.5 s. The JVM will hang");
+            assertContains(words.orElseThrow(), " did not load within 0.5 s. An OpenCL driver hangs as it loads");
         } finally {
             jvm.destroyForcibly().waitFor();
         }

@@ -50,7 +50,7 @@ final class DiscoveryBuilder {
     /** The dynamic linker is locked, so the logging system might never start, and the JVM is about to stop. */
     void reportFreeze(String what) {
         writeToStandardError(new StringBuilder("Merapi: ").append(what)
-                .append(". The JVM will hang for as long as that driver does. cltest says how to leave it out.")
+                .append(". An OpenCL driver hangs as it loads, and the JVM will hang with it. cltest finds out which.")
                 .append(System.lineSeparator()).toString());
     }
 
