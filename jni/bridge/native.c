@@ -4,6 +4,7 @@
 #include "bridge/device_list.h"
 #include "bridge/execute.h"
 #include "bridge/kept_arrays.h"
+#include "bridge/library_copy.h"
 #include "bridge/source_kernel.h"
 #include "runtime/diagnosis/diagnosis.h"
 #include "runtime/disk_cache.h"
@@ -38,6 +39,7 @@ JNIEXPORT void JNICALL JNI_OnUnload(JavaVM *vm, void *reserved)
     if (discovery)
         discovery_free(discovery);
     discovery = NULL;
+    library_copy_return_number();
     java_unload(env);
 }
 
@@ -80,6 +82,7 @@ static Status discover(JNIEnv *env, jbyteArray library, jint deadline_ms, jlong 
     Status status = discovery_run_with(&options, &discovery, err);
     free(path);
     TRY(status);
+    discovery_set_user(discovery, library_copy_take_number());
     discovery_limit_memory(discovery, (uint64_t)memory_limit);
     TRY(device_list_report(env, discovery, builder, err));
     return discovery->best ? STATUS_OK : fail(err, STATUS_NOT_FOUND, "%s", discovery->why_none);

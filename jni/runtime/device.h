@@ -18,6 +18,8 @@ typedef struct Quirks {
     bool simulator;
     /* NVIDIA reports 256 items for every kernel, and refuses at launch a group that really is too large. */
     bool understates_group_limit;
+    /* PoCL's CPU devices; see widening.h. */
+    bool aborts_on_wider_grids;
     /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
      * when the device is opened. */
     bool never_copies_shared_memory;
@@ -30,6 +32,7 @@ struct DeviceState {
     cl_platform_id platform;
     cl_device_id id;
     Quirks quirks;
+    unsigned user; /* see discovery_set_user */
     Patience patience;
     Backlog backlog;
     Quarantine quarantine;

@@ -258,6 +258,12 @@ void discovery_limit_memory(Discovery *discovery, uint64_t bytes)
     }
 }
 
+void discovery_set_user(Discovery *discovery, unsigned user)
+{
+    for (size_t i = 0; i < discovery->device_count; i++)
+        discovery->devices[i].state->user = user;
+}
+
 void discovery_limit_waits(Discovery *discovery, int32_t milliseconds)
 {
     for (size_t i = 0; i < discovery->device_count; i++) {

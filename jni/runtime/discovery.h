@@ -123,6 +123,9 @@ void discovery_limit_memory(Discovery *discovery, uint64_t bytes);
  * all. */
 void discovery_limit_waits(Discovery *discovery, int32_t milliseconds);
 
+/* Tells apart copies of the runtime that use the devices at the same time, before any is used. */
+void discovery_set_user(Discovery *discovery, unsigned user);
+
 /* No launch may be running, and every Program must have been released. */
 void discovery_free(Discovery *discovery);
 

@@ -1,6 +1,7 @@
 #include "runtime/dispatch.h"
 
 #include "runtime/device.h"
+#include "runtime/program_internal.h"
 #include "runtime/slice.h"
 #include "runtime/trace/launch_notes.h"
 
@@ -63,7 +64,8 @@ Status dispatch_slice(Flight *flight, uint32_t slice, cl_command_queue queue, cl
     uint64_t start_ns = flight->first_start_ns ? flight->first_start_ns : os_nanoseconds();
     bool may_run = false;
     lane_note_kernels(flight->lane, true);
-    Status status = device_run(flight->device, queue, flight->kernel->handle, &grid, event, &may_run, err);
+    Status status = widening_run(&flight->launch->program->widening, flight->device, queue,
+                                 flight->kernel->handle, &grid, event, &may_run, err);
     if (may_run)
         flight->first_start_ns = start_ns;
     return status;

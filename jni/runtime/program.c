@@ -122,6 +122,7 @@ static Status examine_kernel(Program *program, Error *err)
 
 static void release_handles(Program *program)
 {
+    widening_clear(&program->widening, program->device);
     kernel_pool_empty(program);
     release_program(program->device, program->handle);
     program->handle = NULL;
@@ -164,6 +165,9 @@ static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
     os_signals_restore(saved);
     signal_guard_disarm_llvm(saved); /* the context may have loaded it only now */
     Text options = {0};
+    /* Copies of the runtime cannot take turns as widening.h needs, so to the driver their kernels differ. */
+    if (program->device->state->user > 0 && program->device->state->quirks.aborts_on_wider_grids)
+        text_printf(&options, "-DMERAPI_USER=%u ", program->device->state->user);
     Text disk_key = {0};
     text_printf(&options, "%s%s", program->key.options,
                 program->device->state->quirks.simulator ? " -cl-opt-disable" : "");
@@ -206,7 +210,10 @@ Status program_build(const Device *device, const ProgramKey *key, Program **prog
     Program *made = malloc(sizeof *made);
     if (!made)
         return out_of_memory(err);
-    *made = (Program){.device = device, .owners = 1, .kernels = {.mutex = OS_MUTEX_INIT}};
+    *made = (Program){.device = device,
+                      .owners = 1,
+                      .kernels = {.mutex = OS_MUTEX_INIT},
+                      .widening = {.mutex = OS_MUTEX_INIT}};
     Status status = keep_key(made, key, err);
     if (status == STATUS_OK) {
         Build build = {.task = {run_build}, .program = made};

@@ -4,6 +4,7 @@
 
 #include "runtime/kernel_pool.h"
 #include "runtime/program_cache.h"
+#include "runtime/widening.h"
 
 #include <stdatomic.h>
 
@@ -20,6 +21,7 @@ struct Program {
     size_t group_multiple;
     cl_ulong private_bytes;
     KernelPool kernels;
+    Widening widening;
 };
 
 /* Builds it, whatever the cache holds. The caller is its one owner. */
