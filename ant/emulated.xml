@@ -19,6 +19,11 @@
                   value="-std=c11 -pthread ${c.warnings} -Ijni -Itests/c -isystem '${build}/include' '--sysroot=${arm64.root}'"/>
         <property name="arm64.link" value="'-L${arm64.root}/usr/lib/aarch64-linux-gnu' '-L${arm64.root}/lib/aarch64-linux-gnu'"/>
         <test-drivers compiler="${linux-aarch64.cc}" flags="${arm64.flags}" into="${arm64}"/>
+        <c compiler="${linux-aarch64.cc}" flags="${arm64.flags} -O1 -fPIC" objects="${arm64}/c/drivers"
+           output="${arm64.root}/usr/lib/aarch64-linux-gnu/libpocl-denormal.so" link="-shared ${c.libraries}">
+            <fileset dir="tests/arm64" includes="*.c"/>
+        </c>
+        <echo file="${arm64.root}/etc/OpenCL/vendors/pocl.icd" message="libpocl-denormal.so&#10;"/>
         <c-tests compiler="${linux-aarch64.cc}" flags="${arm64.flags} -O1" link="${arm64.link}"
                  objects="${arm64}/c/tests" output="${arm64}/c-tests"/>
         <c compiler="${linux-aarch64.cc}" flags="${arm64.flags} -O1" objects="${arm64}/c/tests"

@@ -76,6 +76,9 @@ record Job(String name, Mode mode, Options options) {
             command.addAll(0, List.of(options.root().resolve("tests/remote/with-pocld").toString(),
                     options.dist().resolveSibling("conda/pocl").toString()));
         }
+        if (Patience.FACTOR > 1) {
+            command.add("-XX:TieredStopAtLevel=1"); // under an emulator the second JIT costs more than it saves
+        }
         if (mode == Mode.DEVICE) {
             System.getProperties().stringPropertyNames().stream().filter(key -> key.startsWith("merapi."))
                     .forEach(key -> command.add("-D" + key + "=" + System.getProperty(key)));
