@@ -17,6 +17,16 @@ import java.util.function.UnaryOperator;
 final class Entries {
     private static final String RUN = "run";
     private static final Specialized RUNS = new Specialized(MethodHandles.lookup(), Run.class);
+    private static final ClassValue<Boolean> OVERRIDES_CLONE = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return type.getMethod("clone").getDeclaringClass() != Kernel.class;
+            } catch (NoSuchMethodException | LinkageError unknown) {
+                return true;
+            }
+        }
+    };
 
     private record Run(Kernel kernel) implements Runnable {
         @Override
@@ -34,6 +44,10 @@ final class Entries {
         return other.isPresent()
                 ? Entry.perItem(kernel, name, copy -> () -> call(other.get(), copy), copier, Dialects.of(kernel))
                 : Entry.perItem(kernel, RUN, copy -> RUNS.copy(new Run(copy)), copier, Dialects.of(kernel));
+    }
+
+    static boolean overridesClone(Kernel kernel) {
+        return OVERRIDES_CLONE.get(kernel.getClass());
     }
 
     /** As one item, so that passes, cancellation and explicit mode work as for any launch. */

@@ -151,6 +151,9 @@ public class KernelRunner {
     /** Workers copy a copy, one at a time: the caller holds the kernel's lock, which its clone method may want. */
     private UnaryOperator<Kernel> copierForThreads() {
         Kernel prototype = copier.apply(kernel);
+        if (!Entries.overridesClone(kernel)) {
+            return original -> copier.apply(prototype); // a lock would put the workers to sleep as they arrive
+        }
         return original -> {
             synchronized (prototype) {
                 return copier.apply(prototype);
