@@ -29,7 +29,6 @@ typedef struct Pipeline {
     uint32_t ended;
     uint32_t sent_down;
     uint32_t home;
-    bool next_is_loaded; /* its inputs have arrived */
     cl_event running[MOST_SLICES_AHEAD];
 } Pipeline;
 
@@ -155,31 +154,9 @@ static Status notice_ended(Pipeline *pipeline, Error *err)
     return STATUS_OK;
 }
 
-static bool has_room_for(const Pipeline *pipeline, uint32_t slice)
-{
-    return slice < pipeline->count && slice - pipeline->home < pipeline->most_ahead;
-}
-
 static bool may_start(const Pipeline *pipeline)
 {
-    return has_room_for(pipeline, pipeline->started);
-}
-
-/* Where no upload needs a copy, the next one is sent before a slice starts, so that the bus pauses less. */
-static bool loads_before_starting(const Flight *flight)
-{
-    EACH_TRANSFER (transfer, flight)
-        if (transfer->by_slice && transfer->route != ROUTE_IN_PLACE && transfer->route != ROUTE_DIRECT)
-            return false;
-    return !flight->shares && !flight->plan.is_watched;
-}
-
-static Status load_and_start(Pipeline *pipeline, bool *loading, Error *err)
-{
-    pipeline->next_is_loaded = false;
-    if (has_room_for(pipeline, pipeline->started + 1))
-        TRY(send_inputs(pipeline->flight, pipeline->convoy, pipeline->started + 1, loading, err));
-    return start_next(pipeline, err);
+    return pipeline->started < pipeline->count && pipeline->started - pipeline->home < pipeline->most_ahead;
 }
 
 /* While the bus is busy anyway, more results may join the convoy, which saves the pause of another round. */
@@ -193,12 +170,10 @@ static Status ask_whether_round_goes_on(const Pipeline *pipeline, bool loading, 
 
 static Status run_round(Pipeline *pipeline, Error *err)
 {
-    bool loading = false; /* the next slice must wait for the convoy */
-    if (pipeline->next_is_loaded)
-        TRY(load_and_start(pipeline, &loading, err));
-    else if (!may_start(pipeline) && pipeline->home == pipeline->ended)
+    if (!may_start(pipeline) && pipeline->home == pipeline->ended)
         TRY(await_oldest(pipeline, err));
     uint64_t began = os_nanoseconds();
+    bool loading = false; /* the next slice must wait for the convoy */
     for (bool goes_on = true; goes_on && os_nanoseconds() - began < LONGEST_ROUND_NS;) {
         if (!loading && may_start(pipeline)) {
             loading = pipeline->flight->shares;
@@ -212,8 +187,7 @@ static Status run_round(Pipeline *pipeline, Error *err)
     }
     TRY(convoy_arrive(pipeline->convoy, err));
     pipeline->home = pipeline->sent_down;
-    pipeline->next_is_loaded = loading && loads_before_starting(pipeline->flight);
-    return loading && !pipeline->next_is_loaded ? start_next(pipeline, err) : STATUS_OK;
+    return loading ? start_next(pipeline, err) : STATUS_OK;
 }
 
 static uint64_t items_before(const Flight *flight, uint32_t slice)

@@ -131,6 +131,16 @@ static bool has_loops(const Func *func)
     return false;
 }
 
+/* Such as exp, which takes many registers and far longer than a load. */
+static bool calls_double_functions(const Func *func)
+{
+    EACH_BLOCK (block, func)
+        EACH_INSN (insn, block)
+            if (insn->op == OP_BUILTIN && insn->type == TYPE_DOUBLE)
+                return true;
+    return false;
+}
+
 static bool shares_loads(const Merging *merging)
 {
     const uint32_t *loads = merging->costs.loads;
@@ -158,6 +168,7 @@ Merging *find_merging(Compiler *c, const Func *func)
             merging->dimensions &= (uint8_t)~dependence_of(merging, block->last->args[0]);
     merging->costs.is_possible[0] = merging->dimensions & ALONG_X;
     merging->costs.is_possible[1] = merging->dimensions & ALONG_Y;
-    bool pays = is_bound_by_loads(merging, func, loops) && (!has_loops(func) || shares_loads(merging));
+    bool pays = is_bound_by_loads(merging, func, loops) &&
+                (has_loops(func) ? shares_loads(merging) : !calls_double_functions(func));
     return pays && merging->dimensions != 0 && !is_way_out(func->blocks.items[0]) ? merging : NULL;
 }

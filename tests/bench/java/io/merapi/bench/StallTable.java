@@ -29,13 +29,16 @@ final class StallTable {
         return report.end();
     }
 
-    /** The young generation is small so that collections are needed, and touched so that none waits for pages. */
+    /**
+     * The young generation is small so that collections are needed. The heap is touched and cannot grow, so that none
+     * waits for pages.
+     */
     private void measure(Peer peer, String arrays, String... settings) throws IOException, InterruptedException {
         if (!options.peers.contains(peer)) {
             return;
         }
         int length = Math.max(1, (device.equals("gpu") ? 64 : 4) / options.divisor) << 20;
-        String[] all = Stream.concat(Stream.of("-XX:+UseG1GC", "-Xms1g", "-Xmn64m", "-XX:+AlwaysPreTouch"),
+        String[] all = Stream.concat(Stream.of("-XX:+UseG1GC", "-Xms2g", "-Xmx2g", "-Xmn64m", "-XX:+AlwaysPreTouch"),
                 Stream.of(settings)).toArray(String[]::new);
         try (Child child = jvms.start(peer, device, options.cores, all)) {
             child.send("stall " + length + " 2");

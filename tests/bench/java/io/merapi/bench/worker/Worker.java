@@ -122,6 +122,9 @@ public final class Worker {
 
     private void time(Mode mode, long nanos) {
         List<Long> samples = times.computeIfAbsent(mode, any -> new ArrayList<>());
+        if (mode.isResident()) {
+            run(mode); // the first kernel after another process's turn waits for the GPU to change contexts
+        }
         long began = System.nanoTime();
         do {
             samples.add(run(mode));
