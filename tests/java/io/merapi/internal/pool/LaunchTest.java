@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
@@ -131,6 +132,18 @@ class LaunchTest {
             }
         };
         assertEquals(Optional.of(cancelled), Launch.run(() -> WorkItem::current, endless, 0, 2, watcher));
+    }
+
+    @Test
+    void theLanesOfWorkersThatNeverComeAreRunByTheOthers() {
+        for (Range range : new Range[] {Range.of(100_003), Range.of(40_960).withGroup(8192), Range.of(301, 203)}) {
+            int width = range.size(0);
+            AtomicIntegerArray runs = new AtomicIntegerArray(width * range.size(1));
+            Runnable body = () -> runs.incrementAndGet(WorkItem.current().globalId(1) * width
+                    + WorkItem.current().globalId(0));
+            assertEquals(Optional.empty(), Launch.run(() -> body, range, 0, 4 * Launch.maxWorkers() + 3, Watcher.NONE));
+            assertEquals(runs.length(), IntStream.range(0, runs.length()).filter(i -> runs.get(i) == 1).count());
+        }
     }
 
     @Test

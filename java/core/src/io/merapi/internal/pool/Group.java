@@ -41,6 +41,10 @@ final class Group {
         return firstUnclaimed.getAndUpdate(first -> first + Math.min(count, volume - first));
     }
 
+    int unclaimed() {
+        return volume - firstUnclaimed.get();
+    }
+
     boolean isClaimed() {
         return firstUnclaimed.get() == volume;
     }

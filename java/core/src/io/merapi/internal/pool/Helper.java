@@ -16,8 +16,11 @@ final class Helper extends Sleeper {
         }
     }
 
+    private final int number;
+
     private Helper(int number) {
         super("merapi-worker-" + number);
+        this.number = number;
     }
 
     /** Lets helpers join a launch, until it is withdrawn or has no items left. */
@@ -59,11 +62,11 @@ final class Helper extends Sleeper {
         return wantingHelp() != null;
     }
 
-    private static boolean helpOne() {
+    private boolean helpOne() {
         Launch launch = wantingHelp();
         if (launch != null) {
             Thread.interrupted(); // one kernel's interrupt is not meant for the next
-            launch.help();
+            launch.help(number);
         }
         return launch != null;
     }

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 public final class Launch {
     /** Less work than this is done before help could arrive. */
     private static final long BRIEF_NANOS = 20_000;
+    /** Counting the items that are done disturbs every worker. */
+    private static final long PROGRESS_NANOS = 100_000;
     private static final String INITIALIZER = "<clinit>";
 
     private final Supplier<Runnable> bodies;
@@ -45,7 +47,7 @@ public final class Launch {
         this.workers = workers;
         this.watcher = watcher;
         relay = new Relay(this, grid.groupVolume(), workers);
-        chunks = new Chunks(relay, grid.groupVolume(), firstGroup, endGroup);
+        chunks = new Chunks(relay, grid.groupVolume(), firstGroup, endGroup, workers);
         vacancies = new AtomicInteger(workers - 1);
     }
 
@@ -106,14 +108,20 @@ public final class Launch {
             decideOnHelp();
         }
         Pace pace = new Pace(total, workers, bodyClass.nanosPerItem());
+        Chunks.Taker taker = chunks.takerFor(0);
         long reported = 0;
-        for (long done = runChunk(walk, pace); done > 0; done = runChunk(walk, pace)) {
+        long reportAt = 0;
+        while (runChunk(walk, taker, pace)) {
             if (pace.elapsedNanos() > BRIEF_NANOS && !decided.get() && hasItems()) {
                 decideOnHelp();
             }
-            if (done > reported && !hasFailed()) {
-                watcher.progress(done, total);
+            if (pace.elapsedNanos() >= reportAt && !hasFailed()) {
+                long done = chunks.claimed();
+                if (done > reported) {
+                    watcher.progress(done, total);
+                }
                 reported = done;
+                reportAt = pace.elapsedNanos() + PROGRESS_NANOS;
             }
         }
         bodyClass.remember(pace.nanosPerItem());
@@ -142,41 +150,40 @@ public final class Launch {
     }
 
     /** Works on this launch if it still has a use for another thread. */
-    void help() {
+    void help(int seat) {
         if (vacancies.getAndDecrement() > 0 && active.getAndUpdate(count -> count == 0 ? 0 : count + 1) > 0) {
             relay.resumed(1);
-            workAsGuest(this::follow, true);
+            workAsGuest(walk -> follow(walk, chunks.takerFor(seat)), true);
         }
     }
 
-    private void follow(Walk walk) {
+    private void follow(Walk walk, Chunks.Taker taker) {
         Helper.wakeSome(vacancies());
         Pace pace = new Pace(grid.itemCount(), workers, walk.bodyClass().nanosPerItem());
-        long done;
+        boolean goesOn;
         do {
-            done = runChunk(walk, pace);
-        } while (done > 0);
+            goesOn = runChunk(walk, taker, pace);
+        } while (goesOn);
     }
 
-    /** Returns the number of items up to the chunk's end, or 0 if this worker is to stop. */
-    private long runChunk(Walk walk, Pace pace) {
-        Chunks.Chunk chunk = next(pace.size());
-        if (chunk == null) {
-            return 0;
+    /** Returns false if this worker is to stop. */
+    private boolean runChunk(Walk walk, Chunks.Taker taker, Pace pace) {
+        Chunks.Chunk chunk = next(taker, pace.size());
+        if (chunk != null) {
+            walk.run(chunk);
+            pace.ran(chunk.count());
         }
-        walk.run(chunk);
-        pace.ran(chunk.count());
-        return chunk.first() + chunk.count();
+        return chunk != null;
     }
 
     /** Returns an item that a barrier waits for, else up to so many new ones, else null. */
-    private Chunks.Chunk next(int wanted) {
+    private Chunks.Chunk next(Chunks.Taker taker, int wanted) {
         Chunks.Chunk awaited = relay.take();
-        if (awaited != null || wanted == 0 || !hasItems()) {
+        if (awaited != null || wanted == 0 || hasFailed() || !taker.findsItems()) {
             return awaited;
         }
         watcher.checkpoint();
-        return chunks.claim(wanted);
+        return taker.claim(wanted);
     }
 
     /** Adds a thread for the relay's items. */
@@ -194,7 +201,9 @@ public final class Launch {
 
     /** While items meet barriers it begins new ones too, or it would sleep until a worker has got there. */
     private void serveBarriers(Walk walk) {
-        for (Chunks.Chunk chunk = next(0); chunk != null; chunk = next(workers > 1 && walk.hasWaited() ? 1 : 0)) {
+        Chunks.Taker taker = chunks.takerFor(0);
+        for (Chunks.Chunk chunk = next(taker, 0); chunk != null;
+                chunk = next(taker, workers > 1 && walk.hasWaited() ? 1 : 0)) {
             walk.run(chunk);
         }
     }

@@ -17,9 +17,9 @@ public interface Watcher {
     void checkpoint();
 
     /**
-     * Is called by the launching thread after each of its chunks.
+     * Is called by the launching thread between its chunks.
      *
-     * @param done the items up to the end of that chunk, a few of which may still be running
+     * @param done the items that have begun, a few of which may still be running
      */
     void progress(long done, long total);
 }
