@@ -8,10 +8,8 @@
             <arg file="${arm64.root}"/>
         </exec>
         <copy todir="${arm64}/dist"><fileset dir="${dist}" includes="*.jar"/></copy>
-        <copy todir="${arm64}/lib">
-            <fileset refid="junit.jars"/>
-            <fileset dir="${build}" includes="merapi-tests.jar"/>
-        </copy>
+        <copy todir="${arm64}/lib"><fileset refid="junit.jars"/></copy>
+        <copy file="${build}/merapi-tests.jar" todir="${arm64}"/>
         <copy file="${release}/tools/linux-aarch64/cltest" todir="${arm64}/dist"/>
         <chmod file="${arm64}/dist/cltest" perm="a+x"/>
         <!-- The sanitizers do not run under qemu. -->
@@ -41,7 +39,7 @@
             <arg file="${arm64.root}"/>
             <arg value="/usr/lib/jvm/java-17-openjdk-arm64/bin/java"/>
             <arg line="-Xint -XX:+UseSerialGC -Dmerapi.test.patience=30 -Dmerapi.discovery.timeout=600 -cp"/>
-            <arg value="${arm64}/dist/*:${arm64}/lib/*"/>
+            <arg value="${arm64}/merapi-tests.jar:${arm64}/dist/*:${arm64}/lib/*"/>
             <arg value="io.merapi.runner.TestRunner"/>
             <arg value="--root=${basedir}"/>
             <arg value="--dist=${arm64}/dist"/>

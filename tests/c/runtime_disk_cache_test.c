@@ -260,6 +260,8 @@ static void it_is_private_and_trusts_nothing_that_others_can_change(void **state
     assert_true(comes_from_disk("a", ""));
 
     bool given_away = chown(folder.chars, geteuid() + 1, (gid_t)-1) == 0; /* only root can */
+    if (!given_away && geteuid() == 0)
+        skip(); /* the root of a namespace that has no other user */
     expect_failure(disk_cache_choose(given_away ? folder.chars : "/", &err), STATUS_HOST, &err,
                    "belongs to another user");
     assert_false(comes_from_disk("a", ""));
