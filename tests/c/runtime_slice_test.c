@@ -48,7 +48,7 @@ static void close_device(void)
 static void prepare(int32_t items, BlendRule rule)
 {
     if (blend.in.values) {
-        fake_heap_collect(&heap); /* only a collection gives an array's address to another */
+        page_lock_forget_device(found->best); /* no collection announces that the addresses are reused */
         blend_free(&blend);
     }
     blend = (Blend){.range = {.dimensions = 1, .size = {items}, .group = {64}}, .rule = rule};
