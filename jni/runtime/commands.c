@@ -57,6 +57,8 @@ static void create_and_release_queue(DriverCall *call)
 
 void device_ping(const Device *device)
 {
+    if (!device->state->context)
+        return;
     Error ignored = {0}; /* a refusal is an answer too */
     DriverCall call = CALL_OF(CreateCommandQueue, .perform = create_and_release_queue, .kind = CALL_PING);
     if (deadline_call(&call, &ignored) != STATUS_OK)

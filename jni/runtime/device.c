@@ -63,7 +63,9 @@ bool device_close(const Device *device)
     buffer_pool_empty(device);
     program_cache_empty(&state->programs);
     release_queue(device, state->service_queue);
-    release_context(device, state->context);
+    cl_context context = state->context;
+    state->context = NULL; /* so that a slow release is not met with a ping */
+    release_context(device, context);
     return answers && !quarantine_is_on(device);
 }
 

@@ -232,6 +232,21 @@ static void what_a_call_makes_too_late_is_released(void **state)
     expect_recovery();
 }
 
+static void a_context_that_is_slow_to_release_is_not_used_for_a_ping(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    free_array(&array);
+    program_release(program);
+    pthread_t thread;
+    faulty_tell("hang clReleaseContext 1");
+    int64_t queues = faulty_count("clCreateCommandQueue");
+    assert_int_equal(pthread_create(&thread, NULL, resume_later, &(unsigned){1200}), 0);
+    discovery_free(found);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(faulty_count("clCreateCommandQueue"), queues);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
 
 int main(void)
@@ -248,6 +263,7 @@ int main(void)
         TEST(a_dead_server_is_noticed_whether_the_wait_lies_or_blocks),
         TEST(a_build_that_hangs_is_left_behind),
         TEST(what_a_call_makes_too_late_is_released),
+        cmocka_unit_test(a_context_that_is_slow_to_release_is_not_used_for_a_ping),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
