@@ -79,10 +79,11 @@ static Status discover(JNIEnv *env, jbyteArray library, jint deadline_ms, jlong 
                                       .library_count = 1,
                                       .deadline_ms = deadline_ms > 0 ? (uint32_t)deadline_ms
                                                                      : DEFAULT_DISCOVERY_DEADLINE_MS};
+    unsigned number = library_copy_take_number(); /* first: it needs the linker, which a driver may block */
     Status status = discovery_run_with(&options, &discovery, err);
     free(path);
     TRY(status);
-    discovery_set_user(discovery, library_copy_take_number());
+    discovery_set_user(discovery, number);
     discovery_limit_memory(discovery, (uint64_t)memory_limit);
     TRY(device_list_report(env, discovery, builder, err));
     return discovery->best ? STATUS_OK : fail(err, STATUS_NOT_FOUND, "%s", discovery->why_none);
