@@ -47,7 +47,7 @@
     X(EnqueueCopyBuffer) \
     X(GetEventInfo)
 
-/* Only tracing calls the last two, so they may be NULL. */
+/* Only tracing and remote devices need the last two, so they may be NULL. */
 #define CL_ALL_FUNCTIONS(X) \
     CL_FUNCTIONS(X) \
     X(RetainEvent) \

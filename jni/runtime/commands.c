@@ -37,7 +37,8 @@ Status device_create_context(const Device *device, cl_context *context, Error *e
 static void create_queue(DriverCall *call)
 {
     const DeviceState *state = call->device->state;
-    call->queue = state->api->CreateCommandQueue(state->context, state->id, 0, &call->code);
+    cl_command_queue_properties properties = call->device->is_remote ? CL_QUEUE_PROFILING_ENABLE : 0;
+    call->queue = state->api->CreateCommandQueue(state->context, state->id, properties, &call->code);
 }
 
 Status device_create_queue(const Device *device, cl_command_queue *queue, Error *err)
@@ -237,6 +238,26 @@ Status device_await(const Device *device, CallKind kind, cl_event event, Error *
         kind = ended ? CALL_PLAIN : kind; /* only a wait makes the command's results visible */
     }
     return wait_in(&CALL_OF(WaitForEvents, .perform = wait_for_event, .kind = kind, .event = event), err);
+}
+
+/* pocld reports a kernel that its own driver has refused as complete, but with no times. */
+Status device_confirm_run(const Device *device, cl_event event, Error *err)
+{
+    if (!device->is_remote || !event || !device->state->api->GetEventProfilingInfo)
+        return STATUS_OK;
+    cl_ulong queued = 0;
+    cl_ulong ended = 0;
+    TRY(device_await(device, CALL_PLAIN, event, err));
+    TRY(CL_CALL(device, err, GetEventProfilingInfo, event, CL_PROFILING_COMMAND_QUEUED, sizeof queued,
+                &queued, NULL));
+    TRY(CL_CALL(device, err, GetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof ended, &ended,
+                NULL));
+    if (ended != queued)
+        return STATUS_OK;
+    return fail(err, STATUS_DEVICE,
+                "clEnqueueNDRangeKernel failed on %s: the server did not run the kernel, and only its own "
+                "log says why",
+                device->name);
 }
 
 static void finish(DriverCall *call)

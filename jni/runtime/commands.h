@@ -42,6 +42,9 @@ MUST_CHECK Status device_run(const Device *device, cl_command_queue queue, cl_ke
 /* Has the queue start on its newest command. If the driver gave no event for that, waits for it. */
 MUST_CHECK Status device_submit(const Device *device, cl_command_queue queue, cl_event newest, Error *err);
 
+/* For a kernel that has ended: fails if a server has only said so. event may be NULL. */
+MUST_CHECK Status device_confirm_run(const Device *device, cl_event event, Error *err);
+
 /* Fails if the command did. */
 MUST_CHECK Status device_poll(const Device *device, cl_event event, bool *ended, Error *err);
 

@@ -5,6 +5,9 @@
 #include "runtime/program_internal.h"
 #include "runtime/trace/call_log.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 typedef struct Question {
     const Device *device;
     ClArgInfo *ask;
@@ -64,6 +67,23 @@ static Status read_parameter(const Question *question, Arena *arena, Parameter *
     return ask_text(question, CL_KERNEL_ARG_TYPE_NAME, arena, &parameter->type, err);
 }
 
+/* PoCL-Remote has the required group only among the attributes, which the server has spelt out in digits. */
+static Status read_required_group_of_server(const Device *device, cl_kernel kernel, Arena *arena,
+                                            size_t group[3], Error *err)
+{
+    static const char attribute[] = "reqd_work_group_size(";
+    size_t bytes = 0;
+    TRY(CL_CALL(device, err, GetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES, 0, NULL, &bytes));
+    char *text = bytes < SIZE_MAX ? ARENA_ARRAY(arena, char, bytes + 1) : NULL;
+    if (!text)
+        return out_of_memory(err);
+    TRY(CL_CALL(device, err, GetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES, bytes, text, NULL));
+    char *at = strstr(text, attribute);
+    for (size_t d = 0; at && d < 3; d++)
+        group[d] = strtoul(at + (d == 0 ? strlen(attribute) : strspn(at, ", ")), &at, 10);
+    return STATUS_OK;
+}
+
 static Status read_all(const Device *device, cl_kernel kernel, Arena *arena, Parameters *parameters,
                        Error *err)
 {
@@ -72,9 +92,12 @@ static Status read_all(const Device *device, cl_kernel kernel, Arena *arena, Par
         return fail(err, STATUS_DEVICE, "the driver of %s lacks clGetKernelArgInfo", device->name);
     for (; question.index < parameters->count; question.index++)
         TRY(read_parameter(&question, arena, &parameters->items[question.index], err));
-    return CL_CALL(device, err, GetKernelWorkGroupInfo, kernel, device->state->id,
-                   CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof parameters->required_group,
-                   parameters->required_group, NULL);
+    TRY(CL_CALL(device, err, GetKernelWorkGroupInfo, kernel, device->state->id,
+                CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof parameters->required_group,
+                parameters->required_group, NULL));
+    if (device->is_remote && parameters->required_group[0] == 0)
+        return read_required_group_of_server(device, kernel, arena, parameters->required_group, err);
+    return STATUS_OK;
 }
 
 Status parameters_read(Program *program, Arena *arena, Parameters *parameters, Error *err)

@@ -91,18 +91,27 @@ static Status send_results(Pipeline *pipeline, Error *err)
     return STATUS_OK;
 }
 
-static Status run_and_await(Flight *flight, uint32_t slice, bool with_results, Error *err)
+static Status run_and_confirm(Flight *flight, uint32_t slice, bool with_results, cl_event *event, Error *err)
 {
     if (flight->shares)
         TRY(sharing_begin(flight, err));
-    TRY(dispatch_slice(flight, slice, flight->lane->queues[0], NULL, err));
+    TRY(dispatch_slice(flight, slice, flight->lane->queues[0], flight->device->is_remote ? event : NULL,
+                       err));
     if (flight->shares)
         TRY(sharing_publish(flight, err));
     TRY(tray_await(flight, with_results, err));
     if (flight->shares)
         sharing_end(flight);
     flight->last_end_ns = os_nanoseconds();
-    return STATUS_OK;
+    return device_confirm_run(flight->device, *event, err);
+}
+
+static Status run_and_await(Flight *flight, uint32_t slice, bool with_results, Error *err)
+{
+    cl_event event = NULL;
+    Status status = run_and_confirm(flight, slice, with_results, &event, err);
+    release_event(flight->device, &event);
+    return status;
 }
 
 static cl_event *event_of(Pipeline *pipeline, uint32_t slice)
@@ -125,10 +134,12 @@ static Status start_next(Pipeline *pipeline, Error *err)
     return device_submit(flight->device, queue, *event, err);
 }
 
-static void mark_ended(Pipeline *pipeline)
+static Status mark_ended(Pipeline *pipeline, Error *err)
 {
+    TRY(device_confirm_run(pipeline->flight->device, *event_of(pipeline, pipeline->ended), err));
     release_event(pipeline->flight->device, event_of(pipeline, pipeline->ended++));
     pipeline->flight->last_end_ns = os_nanoseconds();
+    return STATUS_OK;
 }
 
 static Status await_oldest(Pipeline *pipeline, Error *err)
@@ -136,8 +147,7 @@ static Status await_oldest(Pipeline *pipeline, Error *err)
     cl_event *event = event_of(pipeline, pipeline->ended);
     if (*event)
         TRY(device_await(pipeline->flight->device, CALL_PLAIN, *event, err));
-    mark_ended(pipeline);
-    return STATUS_OK;
+    return mark_ended(pipeline, err);
 }
 
 static Status notice_ended(Pipeline *pipeline, Error *err)
@@ -149,7 +159,7 @@ static Status notice_ended(Pipeline *pipeline, Error *err)
             TRY(device_poll(pipeline->flight->device, event, &ended, err));
         if (!ended)
             break;
-        mark_ended(pipeline);
+        TRY(mark_ended(pipeline, err));
     }
     return STATUS_OK;
 }

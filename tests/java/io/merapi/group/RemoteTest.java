@@ -1,11 +1,18 @@
 package io.merapi.group;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.merapi.Device;
+import io.merapi.DeviceException;
+import io.merapi.OpenClSource;
+import io.merapi.Range;
 import io.merapi.api.ChildJvm;
+import io.merapi.internal.SourceKernel;
+import io.merapi.internal.opencl.SourceArgument;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,9 +53,11 @@ class RemoteTest {
 
     @Test
     void cltestListsItAsRemote() throws Exception {
-        String out = cltest();
+        Process text = startCltest("text");
+        Process json = startCltest("json", "--json");
+        String out = outputOf(text, "text");
         assertTrue(out.contains("    remote CPU by ") && out.contains("Test kernel: passed"), out);
-        assertTrue(cltest("--json").matches("(?s).*\"remote\": ?true.*"));
+        assertTrue(outputOf(json, "json").matches("(?s).*\"remote\": ?true.*"));
     }
 
     /** A mapping would cross the socket once more, and each read is a round trip. */
@@ -60,6 +69,19 @@ class RemoteTest {
         assertFalse(calls.contains("clEnqueueMapBuffer") || calls.contains("HOST_PTR"), calls);
         String small = calls.substring(calls.indexOf(RemotePrograms.SMALL_LAUNCH));
         assertEquals(1, small.lines().filter(line -> line.contains("clEnqueueReadBuffer")).count(), small);
+    }
+
+    /** The client does not know the required group, so only the server can refuse another. */
+    @Test
+    void aKernelThatTheServerRefusesIsNoSuccess() {
+        String source = "kernel __attribute__((reqd_work_group_size(2, 1, 1))) void k(global int *a) {"
+                + " a[get_global_id(0)] = get_local_size(0); }";
+        int[] sizes = new int[4];
+        DeviceException refused = assertThrows(DeviceException.class, () -> new SourceKernel(Device.best(), source, "k")
+                .execute(Range.of(4).withGroup(4), List.of(SourceArgument.inOut(sizes))));
+        assertTrue(refused.getMessage().contains("did not run"), refused.getMessage());
+        OpenClSource.of(source).build(Device.best(), "k").execute(Range.of(4), sizes);
+        assertArrayEquals(new int[] {2, 2, 2, 2}, sizes);
     }
 
     @ParameterizedTest
@@ -85,11 +107,14 @@ class RemoteTest {
         return jvm.run(List.of("-jar", ChildJvm.MERAPI_JAR.toString())).succeeded().out();
     }
 
-    private String cltest(String... options) throws IOException, InterruptedException {
-        Path out = folder.resolve("cltest.txt");
+    private Process startCltest(String file, String... options) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(DIST.resolve("cltest").toString());
         builder.command().addAll(List.of(options));
-        Process process = builder.redirectErrorStream(true).redirectOutput(out.toFile()).start();
+        return builder.redirectErrorStream(true).redirectOutput(folder.resolve(file).toFile()).start();
+    }
+
+    private String outputOf(Process process, String file) throws IOException, InterruptedException {
+        Path out = folder.resolve(file);
         assertTrue(process.waitFor(2, TimeUnit.MINUTES));
         assertEquals(0, process.exitValue(), Files.readString(out));
         return Files.readString(out);

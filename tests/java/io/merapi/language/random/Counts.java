@@ -10,7 +10,7 @@ public final class Counts {
     /** All after {@link #LAUNCHES} count launches. One that throws or is refused counts for nothing else. */
     public enum Event {
         BODIES, BODIES_WITHOUT_A_LAUNCH, LAUNCHES, THREW, ALIASED, WHOLLY_PROVED, MERGED, SLICED, SKIPPED_AN_UPLOAD,
-        STREAMED, REFUSED;
+        STREAMED, SPLIT, REFUSED;
 
         @Override
         public String toString() {

@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 public final class RandomKernels {
     private static final String USAGE = """
-            usage: java [-Dmerapi.device=...] RandomKernels [option=value ...]
+            usage: java [-Dmerapi.device=...] [-Dmerapi.test.group=true] RandomKernels [option=value ...]
               family=indices  what the bodies vary: indices, ranges and aliasing; or "values", objects and control flow
               first=0         the first seed
               bodies=1000     how many seeds

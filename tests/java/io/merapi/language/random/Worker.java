@@ -1,7 +1,7 @@
 package io.merapi.language.random;
 
 import io.merapi.Device;
-import io.merapi.Kernel;
+import io.merapi.internal.DeviceGroup;
 import io.merapi.language.random.indices.IndexFamily;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -30,9 +30,11 @@ final class Worker {
     }
 
     public static void main(String[] arguments) throws IOException {
+        Device device = Boolean.getBoolean("merapi.test.group")
+                ? ((DeviceGroup) Device.group(Device.all())).alwaysSplitting() : Device.best();
         Worker worker = new Worker(Path.of(arguments[0]), arguments[1].equals("values") ? new ValueFamily()
-                : new IndexFamily(Integer.parseInt(arguments[2]), Kernel::execute));
-        System.out.println(REPLY + Device.best().name());
+                : new IndexFamily(Integer.parseInt(arguments[2]), (kernel, range) -> kernel.execute(device, range)));
+        System.out.println(REPLY + device.name());
         BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String line = commands.readLine(); line != null; line = commands.readLine()) {
             String[] words = line.split(" ");

@@ -71,6 +71,9 @@ record Judge(BiFunction<Kernel, Range, Execution> launcher, Counts counts) {
         if (costs.mergedItems() > 1) {
             counts.add(Event.MERGED);
         }
+        if (execution.shares().size() > 1) {
+            counts.add(Event.SPLIT);
+        }
         if (costs.slices() > 1) {
             counts.add(Event.SLICED);
         }
