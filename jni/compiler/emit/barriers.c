@@ -2,18 +2,59 @@
  *
  * In general a kernel has one barrier, in a loop: an item goes there with the number of the place to resume
  * at, and goes on coming back after it has ended, until none of its group runs or one has failed.
+ * Resuming enters a loop in its middle, and drivers miscompile such loops. So a loop with a barrier goes
+ * round by way of the same switch, and the switch's own loop is the only one that it is in.
  *
  * Where the group provably stays together (group_control.h) they are plain barriers. A failed item goes on to
  * the next, where the others learn of it and all take the shortest way out. */
 #include "compiler/emit/emit.h"
+#include "compiler/ir/loops.h"
 
 #define BARRIER "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
 
-static void put_resumption(const Emitter *e)
+/* By block: whether it starts a loop that may have a barrier. */
+static const bool *find_broken_loops(Compiler *c, const Func *func)
 {
-    put(e, "    int resume = 0;\nnext_round:\n    switch (resume) {\n    case -1: goto wait;\n");
+    bool *is_broken = NEW_ARRAY(c, bool, func->blocks.count);
+    Loop **loops = find_natural_loops(c, func);
+    EACH_BLOCK (block, func) {
+        is_broken[block->index] |= !loops && block->starts_loop;
+        EACH_INSN (insn, block)
+            for (Loop *loop = loops && insn->op == OP_BARRIER ? loops[block->index] : NULL; loop;
+                 loop = loop->parent)
+                is_broken[loop->header->index] = true;
+    }
+    return is_broken;
+}
+
+static uint32_t place_of_header(const Emitter *e, const Block *header)
+{
+    return e->function->barrier_count + 1 + header->index;
+}
+
+bool goes_round_by_switch(const Emitter *e, const Block *from, const Block *to)
+{
+    return e->body.is_broken_loop && e->body.is_broken_loop[to->index] && to->index <= from->index &&
+           !(e->body.loop && is_in_loop(e->body.loop, to));
+}
+
+void put_way_round(const Emitter *e, const Block *header)
+{
+    put(e, "step = %u; goto next_step;", place_of_header(e, header));
+}
+
+/* The volatile keeps an optimiser from joining the jumps up again. */
+static void put_resumption(Emitter *e)
+{
+    const Func *func = e->function->func;
+    e->body.is_broken_loop = find_broken_loops(e->c, func);
+    put(e, "    int resume = 0;\n    volatile int step;\nnext_round:\n    step = resume;\n"
+           "next_step:\n    switch (step) {\n    case -1: goto wait;\n");
     for (uint32_t i = 1; i <= e->function->barrier_count; i++)
         put(e, "    case %u: goto B%u;\n", i, i);
+    EACH_BLOCK (block, func)
+        if (e->body.is_broken_loop[block->index])
+            put(e, "    case %u: goto L%u;\n", place_of_header(e, block), block->index);
     put(e, "    }\n");
 }
 

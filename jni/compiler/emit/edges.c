@@ -67,12 +67,16 @@ static void put_edge(Emitter *e, const Block *from, const Block *to, bool may_fa
         return;
     }
     bool tests_deferred = leaves_quick_loop(e, to) && e->body.loop->defers;
-    bool is_compound = to->first->op == OP_PHI || tests_deferred;
+    bool goes_round = goes_round_by_switch(e, from, to);
+    bool is_compound = to->first->op == OP_PHI || tests_deferred || goes_round;
     put(e, "%s", is_compound ? "{ " : "");
     if (tests_deferred)
         put_deferred_test(e);
     put_phi_copies(e, from, to, NULL);
-    if (!may_fall_through || !comes_next(e, from, to)) {
+    if (goes_round) {
+        put_way_round(e, to);
+        put(e, " ");
+    } else if (!may_fall_through || !comes_next(e, from, to)) {
         put(e, "goto ");
         put_label(e, to);
         put(e, is_compound ? "; " : ";");

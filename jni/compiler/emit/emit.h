@@ -28,6 +28,7 @@ typedef struct Body {
     const Method *commented_method;
     int32_t commented_line;
     uint32_t barriers_written;
+    const bool *is_broken_loop; /* by header; set for the kernel with one barrier */
     bool has_checks;
     bool has_failing_calls;
 } Body;
@@ -136,6 +137,8 @@ void put_barrier_start(Emitter *e);
 void put_barrier(Emitter *e, const Insn *barrier);
 void put_barrier_end(const Emitter *e);
 void put_stop(Emitter *e, const Block *block);
+bool goes_round_by_switch(const Emitter *e, const Block *from, const Block *to);
+void put_way_round(const Emitter *e, const Block *header);
 bool failed_items_go_on(const Emitter *e);
 /* Where a failed item goes instead of the instructions after this one. */
 void put_way_on(Emitter *e, const Insn *after);

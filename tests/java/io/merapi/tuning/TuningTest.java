@@ -128,6 +128,39 @@ class TuningTest {
         assertEquals(0, failing.out[1]);
     }
 
+    /** Items skip turns of a loop that has barriers, so they resume in its middle. */
+    private static final class SkippedTurns extends Kernel {
+        final int[] values = ints(120);
+        final long[] out = new long[116];
+        int turns = 4;
+
+        @Override
+        public void run() {
+            int[] tile = localInts(120);
+            int me = getLocalId(1) * 4 + getLocalId(0);
+            if (me >= out.length) {
+                return;
+            }
+            int value = values[me];
+            barrier();
+            for (int turn = 0; turn < turns; turn++) {
+                if ((value & 4) == 0) {
+                    continue;
+                }
+                tile[me] = value + turn;
+                barrier();
+                value += tile[(me + 1) % tile.length];
+                barrier();
+            }
+            out[me] = value;
+        }
+    }
+
+    @Test
+    void itemsMayMeetAtBarriersInDifferentTurnsOfALoop() {
+        Tuned.launch(SkippedTurns::new, Range.of(4, 30).withGroup(4, 30));
+    }
+
     private static String messageOf(Kernel kernel, Range range) {
         return assertThrows(ArrayIndexOutOfBoundsException.class, () -> Launches.launch(kernel, range)).getMessage();
     }
