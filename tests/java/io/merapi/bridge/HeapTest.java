@@ -20,6 +20,8 @@ class HeapTest {
     private static final int COLUMNS = 1024;
     private static final long MATRIX_BYTES = (long) ROWS * COLUMNS * Float.BYTES;
     private static final long BOOKKEEPING_BYTES = 4096;
+    /** Each long row starts one. */
+    private static final long CACHE_LINE_BYTES = 128;
 
     private static final class Link {
         int value;
@@ -183,6 +185,8 @@ class HeapTest {
     }
 
     private static void assertAbout(long payload, long bytes) {
-        assertTrue(bytes >= payload && bytes <= payload + BOOKKEEPING_BYTES, bytes + " bytes moved, for " + payload);
+        long padding = payload / (COLUMNS * Float.BYTES) * CACHE_LINE_BYTES;
+        assertTrue(bytes >= payload && bytes <= payload + padding + BOOKKEEPING_BYTES,
+                bytes + " bytes moved, for " + payload);
     }
 }
