@@ -39,6 +39,17 @@ static uint64_t extend(Extent *extent, const HeapObject *object)
     return slack > 0 ? start + slack - (start + slack + HEAP_ARRAY_DATA) % CACHE_LINE : start;
 }
 
+static Status refuse_size(const Plan *plan, uint64_t bytes, size_t limit, Error *err)
+{
+    const char *name = "the heap";
+    for (const PlanArg *arg = plan->args; arg < plan->args + plan->arg_count; arg++)
+        name = arg->kind == ARG_HEAP ? arg->name : name;
+    return fail(
+        err, STATUS_UNSUPPORTED,
+        "%s takes %llu bytes, but objects and nested arrays must fit into one buffer of at most %zu bytes",
+        name, (unsigned long long)bytes, limit);
+}
+
 static Status lay_out(Heap *heap, size_t limit, Error *err)
 {
     Extent sizes[REGION_COUNT] = {0};
@@ -53,10 +64,7 @@ static Status lay_out(Heap *heap, size_t limit, Error *err)
         heap->region_end[region] = (size_t)end.bytes;
     }
     if (end.bytes > limit)
-        return fail(err, STATUS_UNSUPPORTED,
-                    "the objects and nested arrays that the kernel reaches take %llu bytes, "
-                    "and one buffer on the device holds at most %zu",
-                    (unsigned long long)end.bytes, limit);
+        return refuse_size(heap->binding->variant->plan, end.bytes, limit, err);
     heap->size = (size_t)end.bytes;
     heap->by_handle = calloc(heap->object_count, sizeof *heap->by_handle);
     if (!heap->by_handle)

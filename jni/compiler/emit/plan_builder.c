@@ -72,6 +72,18 @@ static PlanArg argument_for(const Emitter *e, const Input *input)
     return arg;
 }
 
+static const char *heap_name(const Emitter *e)
+{
+    const char *name = NULL;
+    for (uint32_t i = 0; i < e->inputs.count; i++) {
+        const Input *root = e->inputs.items[i];
+        if (root->kind == INPUT_HANDLE)
+            name = compiler_format(e->c, "%s %s", name ? compiler_format(e->c, "%s,", name) : "the data in",
+                                   input_label(e, root));
+    }
+    return name ? plan_string(e->c, name) : "the kernel's fields";
+}
+
 /* put_kernel_parameters follows the same order. */
 static void plan_arguments(const Emitter *e)
 {
@@ -95,7 +107,7 @@ static void plan_arguments(const Emitter *e)
             plan_local_terms(e, e->inputs.items[i], &args[e->inputs.items[i]->argument]);
     args[count++] = (PlanArg){.kind = ARG_SLICE, .name = "slice", .node = NODE_NONE};
     if (e->uses_heap)
-        args[count++] = (PlanArg){.kind = ARG_HEAP, .name = "heap", .node = NODE_NONE};
+        args[count++] = (PlanArg){.kind = ARG_HEAP, .name = heap_name(e), .node = NODE_NONE};
     if (e->kernel->entry->can_fail)
         args[count++] = (PlanArg){.kind = ARG_FAULT, .name = "fault", .node = NODE_NONE};
     e->plan->args = args;

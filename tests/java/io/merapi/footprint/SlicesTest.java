@@ -7,13 +7,16 @@ import static io.merapi.footprint.Costs.slices;
 import static io.merapi.language.support.Launches.launch;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import io.merapi.DeviceException;
 import io.merapi.Execution;
 import io.merapi.Kernel;
 import io.merapi.Range;
 import io.merapi.api.ChildJvm;
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -97,6 +100,38 @@ class SlicesTest {
             assertTrue(slices(execution) > 2L * LENGTH * Integer.BYTES / LIMIT, execution::toString);
             assertEquals((long) LENGTH * Integer.BYTES, execution.bytesDownloaded());
             smooth.launchWithOneTooFew();
+            whatCannotStreamIsRefusedByName();
+        }
+
+        private static void whatCannotStreamIsRefusedByName() {
+            int[] places = new int[1];
+            IntBuffer pixels = IntBuffer.allocate(LIMIT);
+            assertRefused("pixels takes 1048576 bytes", new Kernel() {
+                @Override
+                public void run() {
+                    pixels.put(places[0], 1);
+                }
+            });
+            int[][] left = new int[40][1000];
+            int[][] right = new int[40][1000];
+            assertRefused("the data in (left, right|right, left) takes 32\\d{4} bytes", new Kernel() {
+                @Override
+                public void run() {
+                    left[0][0] = right[0][0];
+                }
+            });
+            int[] table = new int[30_000];
+            assertRefused("16\\d{4} of them for the data in left,", new Kernel() {
+                @Override
+                public void run() {
+                    left[0][0] = table[places[0]];
+                }
+            });
+        }
+
+        private static void assertRefused(String nameAndSize, Kernel kernel) {
+            String message = assertThrows(DeviceException.class, () -> kernel.execute(1)).getMessage();
+            assertTrue(message.matches(".*" + nameAndSize + ".* " + LIMIT + " bytes"), message);
         }
     }
 }
