@@ -38,15 +38,16 @@ public final class RandomKernels {
               shrink=60       seconds for which each worker then shrinks one body that differs
               out=build/random-kernels   where bodies that differ are saved""";
     private static final Duration BATCH_LIMIT = Duration.ofMinutes(5);
+    private static final int PROGRESS_SECONDS = 10;
     /** Without rebuild=always a small launch makes do with a program that keeps more checks, which saves builds. */
     private static final List<String> SETTINGS = List.of(
             "slices=3 transfer=staged merge=always rebuild=always",
             "slices=2 transfer=staged memory.limit=2048 merge=always",
             "slices=7 transfer=in-place merge=always",
-            "transfer=staged merge=always rebuild=always",
+            "slices=2 transfer=staged merge=always rebuild=always",
             "slices=4 transfer=shared merge=always",
             "slices=16 transfer=staged merge=always",
-            "transfer=in-place memory.limit=4096 merge=always",
+            "slices=3 transfer=in-place memory.limit=4096 merge=always",
             "slices=5");
     private static final List<Event> PURPOSES = List.of(Event.THREW, Event.ALIASED, Event.WHOLLY_PROVED, Event.SLICED,
             Event.MERGED, Event.SKIPPED_AN_UPLOAD, Event.STREAMED);
@@ -60,6 +61,7 @@ public final class RandomKernels {
     private final AtomicLong failures = new AtomicLong();
     private final Counts counts = new Counts();
     private final Set<String> devices = ConcurrentHashMap.newKeySet();
+    private long lastReport;
 
     private RandomKernels() {
     }
@@ -118,6 +120,14 @@ public final class RandomKernels {
         return failures.get() == 0 && missing.isEmpty();
     }
 
+    /** So that a run that is cut short still says how far it got. */
+    private synchronized void reportProgress() {
+        if (elapsedSeconds() >= lastReport + PROGRESS_SECONDS) {
+            lastReport = elapsedSeconds();
+            System.out.printf("after %d s, %d failures: %s%n", lastReport, failures.get(), counts);
+        }
+    }
+
     private boolean hasWork() {
         return claimed.get() < option("bodies") && elapsedSeconds() < option("seconds");
     }
@@ -162,6 +172,7 @@ public final class RandomKernels {
             }
             List<String> words = List.of(reply.get().split(" "));
             counts.addEncoded(words.get(0));
+            reportProgress();
             for (String seed : words.subList(1, words.size())) {
                 System.out.println("seed " + seed + " differs, in " + batch);
                 failures.incrementAndGet();
