@@ -43,7 +43,7 @@ public final class GroupTable {
     private void run(int divisor) {
         System.out.println("\n" + group + ", beside " + lead + " alone. Means of all launches, trials included.\n");
         System.out.println("| Launch | Alone, ms | Group, ms | Group / alone | At most " + LIMIT
-                + " | Split evenly, ms | The group's last launch |\n|---|--:|--:|--:|---|--:|---|");
+                + " | Always split, ms | The group's last launch |\n|---|--:|--:|--:|---|--:|---|");
         compare("saxpy, 1,024 floats", new Task.Saxpy(1024));
         int large = Math.max((64 << 20) / divisor, 1);
         compare(String.format(Locale.ROOT, "saxpy, %,d floats", large), new Task.Saxpy(large));
@@ -68,10 +68,9 @@ public final class GroupTable {
         }
         Execution last = task.launchAndCheck(group);
         Device eager = group.alwaysSplitting();
-        if (task.launchAndCheck(eager).shares().size() < 2) {
-            throw new IllegalStateException(name + " could not be split");
-        }
-        print(name, alone, together, String.format(Locale.ROOT, "%.4g", time(task, eager, 1) / 1e6), last);
+        String always = task.launchAndCheck(eager).unsplitReason()
+                .orElseGet(() -> String.format(Locale.ROOT, "%.4g", time(task, eager, 1) / 1e6));
+        print(name, alone, together, always, last);
     }
 
     /** Its number of items is new to the group, whose first launches therefore count. */
@@ -105,11 +104,11 @@ public final class GroupTable {
         return (double) (System.nanoTime() - start) / launches;
     }
 
-    private static void print(String name, double alone, double together, String evenly, Execution last) {
+    private static void print(String name, double alone, double together, String always, Execution last) {
         String shares = last.shares().values().stream().map(share -> String.format(Locale.ROOT, "%.1f%%", 100 * share))
                 .collect(Collectors.joining(" + "));
         System.out.printf(Locale.ROOT, "| %s | %.4g | %.4g | %.3f | %s | %s | %s |%n", name, alone / 1e6,
-                together / 1e6, together / alone, together <= LIMIT * alone ? "met" : "MISSED", evenly,
+                together / 1e6, together / alone, together <= LIMIT * alone ? "met" : "MISSED", always,
                 last.unsplitReason().orElse(shares));
     }
 }
