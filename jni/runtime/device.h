@@ -23,8 +23,6 @@ typedef struct Quirks {
     /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
      * when the device is opened. */
     bool never_copies_shared_memory;
-    /* PoCL's CPU devices have one table of the code that is running. */
-    bool shares_its_programs;
 } Quirks;
 
 struct DeviceState {

@@ -165,7 +165,6 @@ static void ask_abilities(Inquiry *inquiry, Device *device)
     device->state->quirks = (Quirks){
         .simulator = strcmp(device->platform->name, "Oclgrind") == 0,
         .never_copies_shared_memory = is_pocl_cpu,
-        .shares_its_programs = is_pocl_cpu,
         .understates_group_limit = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0,
         .aborts_on_wider_grids =
             device->type == DEVICE_CPU && strcmp(device->platform->name, "Portable Computing Language") == 0,

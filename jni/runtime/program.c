@@ -171,8 +171,8 @@ static Status run_build(GuardedTask *task, const OsSignals *saved, Error *err)
     Text disk_key = {0};
     text_printf(&options, "%s%s", program->key.options,
                 program->device->state->quirks.simulator ? " -cl-opt-disable" : "");
-    /* PoCL 3 aborts if two devices run the very same program over ranges of different sizes at once. */
-    if (program->device->index > 0 && program->device->state->quirks.shares_its_programs)
+    /* Nor do two devices take turns, and PoCL has one table of kernels for all. */
+    if (program->device->index > 0 && program->device->state->quirks.aborts_on_wider_grids)
         text_printf(&options, " -DMERAPI_DEVICE=%zu", program->device->index);
     bool cached = program_binary_key(program->device, program->key.source, text_string(&options), &disk_key);
     Status status = options.failed

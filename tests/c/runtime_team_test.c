@@ -31,6 +31,8 @@ static Race race(Runner runners[2], const double speeds[2])
         int32_t grains = portion_for(&field, next);
         assert_in_range(grains, next == 0, field.left);
         field.left -= grains;
+        runners[next].last_grains = grains;
+        runners[next].last_ns = (uint64_t)(grains / speeds[next]);
         ended.grains[next] += grains;
         free_at[next] = grains > 0 ? free_at[next] + grains / speeds[next] : INFINITY;
         runners[next].free_at_ns = grains > 0 ? (uint64_t)free_at[next] : 0;
@@ -42,7 +44,7 @@ static Race race(Runner runners[2], const double speeds[2])
 static void shares_follow_the_speeds(void **state)
 {
     (void)state;
-    const double ratios[] = {1, 3, 0.25, 200};
+    const double ratios[] = {1, 3, 0.25, 200, 20000};
     for (size_t i = 0; i < 2 * COUNT_OF(ratios); i++) {
         double ratio = ratios[i / 2];
         bool is_known = i % 2;
@@ -52,7 +54,7 @@ static void shares_follow_the_speeds(void **state)
         Race ended = race(runners, speeds);
         assert_true(fabs(ended.grains[0] / GRAINS - ratio / (ratio + 1)) < 0.02);
         assert_true(ended.end_ns < 1.03 * GRAINS / (speeds[0] + speeds[1]));
-        assert_in_range(ended.parts, 2, 20);
+        assert_in_range(ended.parts, 2, 30);
     }
 }
 
@@ -68,6 +70,7 @@ typedef struct Machine {
     double alone_ns;
     double together_ns;
     double joining_ns; /* what the first split takes at least */
+    double probe;
 } Machine;
 
 typedef struct History {
@@ -80,7 +83,7 @@ static History live(Account *account, Machine machine, unsigned launches)
 {
     History history = {0};
     for (unsigned launch = 1; launch <= launches; launch++) {
-        Lineup lineup = account_choose(account, &(Prospect){BOTH, machine.peers, ITEMS, 0});
+        Lineup lineup = account_choose(account, &(Prospect){BOTH, machine.peers, ITEMS, 0, machine.probe});
         double ns = lineup.members == BOTH ? machine.together_ns : machine.alone_ns;
         if (lineup.members == BOTH && account->warm != BOTH) {
             ns = fmax(ns, machine.joining_ns);
@@ -99,35 +102,38 @@ static void a_useless_stranger_never_costs_a_tenth(void **state)
     (void)state;
     const double times_ms[] = {3, 40, 700};
     for (size_t i = 0; i < COUNT_OF(times_ms); i++) {
-        Machine machine = {ONLY_THE_LEAD, times_ms[i] * MS, 1.5 * times_ms[i] * MS, 1500 * MS};
+        Machine machine = {ONLY_THE_LEAD, times_ms[i] * MS, 1.5 * times_ms[i] * MS, 1500 * MS, 0};
         History history = live(&(Account){0}, machine, 20000);
         assert_true(history.worst_ratio < 1.1);
         assert_in_range(history.splits, 2, 100);
     }
-    assert_int_equal(live(&(Account){0}, (Machine){ONLY_THE_LEAD, MS, MS / 2, 0}, 100000).splits, 0);
+    Machine crawls = {ONLY_THE_LEAD, 2000 * MS, 2000 * MS, 9500 * MS, 4};
+    History history = live(&(Account){0}, crawls, 1000);
+    assert_true(history.splits > 0 && history.worst_ratio < 1.1);
+    assert_int_equal(live(&(Account){0}, (Machine){ONLY_THE_LEAD, MS, MS / 2, 0, 0}, 100000).splits, 0);
 }
 
 static void a_useful_member_is_found_and_kept(void **state)
 {
     (void)state;
-    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0}, 20).splits == 20);
-    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0}, 1000).splits > 980);
-    assert_true(live(&(Account){0}, (Machine){ONLY_THE_LEAD, 2000 * MS, 1200 * MS, 0}, 10).splits == 9);
+    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 20).splits == 20);
+    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 1000).splits > 980);
+    assert_true(live(&(Account){0}, (Machine){ONLY_THE_LEAD, 2000 * MS, 1200 * MS, 0, 0}, 10).splits == 9);
 }
 
 static void a_kernel_whose_work_changes_is_judged_anew(void **state)
 {
     (void)state;
     Account account = {0};
-    assert_in_range(live(&account, (Machine){BOTH, MS / 10, MS / 2, 0}, 1000).splits, 0, 2);
-    assert_true(live(&account, (Machine){BOTH, 100 * MS, 55 * MS, 0}, 100).splits > 80);
+    assert_in_range(live(&account, (Machine){BOTH, MS / 10, MS / 2, 0, 0}, 1000).splits, 0, 2);
+    assert_true(live(&account, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 100).splits > 80);
 }
 
 static void a_laggard_is_left_out_of_a_split(void **state)
 {
     (void)state;
     Account account = {.alone = {{10, 10}}, .together = {{5, 5}}, .warm = 7, .speeds = {0.1, 0.1, 0.001}};
-    assert_int_equal(account_choose(&account, &(Prospect){7, BOTH, ITEMS, 0}).members, BOTH);
+    assert_int_equal(account_choose(&account, &(Prospect){7, BOTH, ITEMS, 0, 0}).members, BOTH);
 }
 
 int main(void)

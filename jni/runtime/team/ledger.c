@@ -81,11 +81,19 @@ bool account_is_brief(const Account *account, double items)
     return alone > 0 && alone < BRIEF_NS;
 }
 
+/* A stranger's first part hides behind the lead's work, as far as that goes. The launch waits for the rest.
+ */
 static MemberSet affordable(const Account *account, const Prospect *prospect, double usual_ns)
 {
-    double risk = fmax(JOINING_NS - usual_ns, 0) + prospect->bytes / SPLIT_BYTES_PER_NS;
-    bool takes_strangers = account->spent_ns >= risk * SPENT_FOR_EACH_NS_RISKED;
-    return prospect->able & (takes_strangers ? prospect->able : prospect->peers | account->warm);
+    MemberSet members = prospect->peers;
+    for (size_t i = 1; i < MAX_MEMBERS; i++) {
+        double first_part_ns =
+            (members_include(account->warm, i) ? 0 : JOINING_NS) + prospect->probe * usual_ns;
+        double risk = fmax(first_part_ns - usual_ns, 0) + prospect->bytes / SPLIT_BYTES_PER_NS;
+        if (account->speeds[i] > 0 || account->spent_since_trial_ns >= risk * SPENT_FOR_EACH_NS_RISKED)
+            members |= (MemberSet)1 << i;
+    }
+    return members & prospect->able;
 }
 
 /* A member that does little still takes processors and memory bandwidth from the others' copying. */

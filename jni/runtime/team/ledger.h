@@ -50,6 +50,7 @@ typedef struct Prospect {
     MemberSet peers; /* of the lead's kind, and so expected to be about as fast; with the lead */
     double items;
     double bytes; /* that the launch touches */
+    double probe; /* what the smallest part may take a member that is no peer, if the lead takes 1 for all */
 } Prospect;
 
 typedef struct Lineup {

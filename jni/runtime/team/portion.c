@@ -3,10 +3,11 @@
 #include <math.h>
 
 enum {
-    /* A runner of unknown speed is timed on this fraction of its even share. A stranger may be hundreds of
-     * times slower than the lead. */
+    /* A peer of unknown speed is timed on this fraction of its even share. */
     PEER_PROBES = 8,
-    STRANGER_PROBES = 256,
+    /* A stranger may be thousands of times slower than the lead, and on some items more than on others. So it
+     * starts with one grain, and its parts grow no faster than this. */
+    STRANGER_GROWTH = 8,
     /* A longer share is taken in steps, since items differ. Each step moves again what all items read. */
     LONGEST_LAST_PART_NS = 20 * 1000 * 1000,
     SHORTEST_PART_NS = 1000 * 1000
@@ -28,7 +29,7 @@ static double probe(const Field *field, const Runner *me)
     for (size_t i = 0; i < field->count; i++)
         present += field->runners[i].is_present;
     double even = field->all / present;
-    return me->is_peer ? fmax(even / PEER_PROBES, me->filling) : fmax(even / STRANGER_PROBES, 1);
+    return me->is_peer ? fmax(even / PEER_PROBES, me->filling) : 1;
 }
 
 /* Until all would end, if each went on at its speed. */
@@ -43,15 +44,17 @@ static double time_left_ns(const Field *field, const Runner *me)
         if (other->free_at_ns > field->now_ns)
             grains += other->speed * (double)(other->free_at_ns - field->now_ns);
     }
-    return grains / speed;
+    return speed > 0 ? grains / speed : INFINITY;
 }
 
 static double wanted(const Field *field, const Runner *me, bool must_end_it)
 {
-    if (me->speed == 0)
-        return probe(field, me);
     double ns = time_left_ns(field, me);
+    if (me->speed == 0)
+        return must_end_it || me->is_peer || (double)me->last_ns < ns ? probe(field, me) : 0;
     double grains = me->speed * (ns > LONGEST_LAST_PART_NS ? ns * STEP : ns);
+    if (!must_end_it && !me->is_peer && me->last_grains > 0)
+        grains = fmin(grains, (double)me->last_grains * STRANGER_GROWTH);
     if (!must_end_it)
         return grains < me->filling / 2.0 && ns < (double)me->last_ns ? 0 : grains;
     double least = fmax(me->filling, me->speed * SHORTEST_PART_NS);

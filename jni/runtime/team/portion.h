@@ -11,6 +11,7 @@ typedef struct Runner {
     bool is_peer;
     double speed;        /* grains a nanosecond; 0 if unknown */
     int32_t filling;     /* fewer grains leave the device partly idle, and so take no less time */
+    int32_t last_grains; /* of its last part in this launch, or 0 */
     uint64_t last_ns;    /* that its last part took */
     uint64_t free_at_ns; /* when its present part should end */
 } Runner;

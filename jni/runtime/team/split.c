@@ -187,8 +187,9 @@ static void note_speed(Seat *seat, uint64_t ns)
         seat->timed_grains += grains_in(&seat->part);
         seat->timed_ns += (double)ns + 1;
         runner->speed = seat->timed_grains / seat->timed_ns;
-        runner->last_ns = ns;
     }
+    runner->last_ns = ns;
+    runner->last_grains = grains_in(&seat->part);
     runner->free_at_ns = 0;
     account->warm |= (MemberSet)1 << seat->index;
 }

@@ -12,6 +12,10 @@
 #include <string.h>
 
 enum {
+    /* How many times the lead's time one grain may take another member. A grain fills few of a CPU's cores.
+     */
+    CPU_SLOWDOWN = 8192,
+    OTHER_SLOWDOWN = 128,
     /* A copy at 4 bytes a nanosecond then costs 3% of the launch. */
     NEGLIGIBLE_COPY_NS_PER_BYTE = 8,
     FIRST_LAUNCH_NS = 150 * 1000 * 1000 /* with its build */
@@ -55,17 +59,31 @@ static double bytes_touched(const Launch *launch)
     return bytes;
 }
 
+/* Along the dimension that is tried first. */
+static int32_t grain_count(const TeamLaunch *job)
+{
+    int32_t count = 1;
+    for (uint32_t d = job->launch->range.dimensions; count == 1 && d-- > 0;)
+        count = grains_along(&job->launch->range, &job->plan->merging, d).count;
+    return count;
+}
+
 static Prospect prospect_of(const TeamLaunch *job)
 {
     const Device *lead = job->team->members[0];
-    Prospect prospect = {ONLY_THE_LEAD, ONLY_THE_LEAD, item_count(&job->launch->range),
-                         bytes_touched(job->launch)};
+    Prospect prospect = {.able = ONLY_THE_LEAD,
+                         .peers = ONLY_THE_LEAD,
+                         .items = item_count(&job->launch->range),
+                         .bytes = bytes_touched(job->launch)};
     for (size_t i = 1; i < job->team->count; i++) {
         const Device *other = job->team->members[i];
         bool is_peer = other->type == lead->type && other->shares_host_memory == lead->shares_host_memory &&
                        other->is_remote == lead->is_remote;
         prospect.able |= (MemberSet)(!job->plan->approximates || computes_alike(lead, other)) << i;
         prospect.peers |= (MemberSet)is_peer << i;
+        double slowdown =
+            other->type == DEVICE_CPU && lead->type != DEVICE_CPU ? CPU_SLOWDOWN : OTHER_SLOWDOWN;
+        prospect.probe = fmax(prospect.probe, is_peer ? 0 : slowdown / grain_count(job));
     }
     return prospect;
 }

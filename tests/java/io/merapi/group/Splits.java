@@ -57,6 +57,7 @@ final class Splits {
         keptDataStaysWithTheLead(mix);
         aLongLaunchIsSplitByItself(mix);
         aStopEndsAllMembers(mix);
+        aSmallLaunchKeepsItsReason();
         itemsThatMeetStayTogether();
         inexactResultsComeFromOneKindOfDevice();
     }
@@ -104,6 +105,15 @@ final class Splits {
     private void aLongLaunchIsSplitByItself(Mix mix) {
         mix.rounds = 50;
         assertTrue(IntStream.range(0, 200).anyMatch(launch -> mix.checkedOn(group).shares().size() == 2));
+    }
+
+    private void aSmallLaunchKeepsItsReason() {
+        Mix small = new Mix(7);
+        for (int launch = 0; launch < 100; launch++) {
+            Execution done = small.checkedOn(group);
+            assertEquals(Map.of(lead, 1.0), done.shares());
+            assertTrue(done.unsplitReason().orElseThrow().matches(".*(brief|few items|measure).*"), done.toString());
+        }
     }
 
     private void aStopEndsAllMembers(Mix mix) {

@@ -27,6 +27,7 @@ public final class DeviceGroup implements Device {
     private final List<OpenClDevice> members;
     private final int[] indices;
     private final boolean alwaysSplits;
+    private final SmallLaunches smallLaunches = new SmallLaunches();
 
     private DeviceGroup(List<OpenClDevice> members, boolean alwaysSplits) {
         this.members = members;
@@ -71,9 +72,10 @@ public final class DeviceGroup implements Device {
         return new DeviceGroup(group.members.subList(first, group.members.size()), group.alwaysSplits);
     }
 
-    /** Returns null unless the device is a group. */
-    static Team teamOf(Device device) {
-        return device instanceof DeviceGroup group ? new Team(group.indices, group.alwaysSplits) : null;
+    /** Runs a launch with its team, which is null if the lead is to run it as if there were no group. */
+    Outcome share(Job job, Function<Team, Outcome> launch) {
+        Team team = new Team(indices, alwaysSplits);
+        return alwaysSplits ? launch.apply(team) : smallLaunches.run(job, team, launch);
     }
 
     ClDevice lead() {

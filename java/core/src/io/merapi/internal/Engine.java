@@ -166,15 +166,19 @@ public final class Engine {
     /** The lead is the OpenCL device itself, or a member of the group. */
     private static Outcome launchLed(Job job, Device wanted, ClDevice lead) {
         Device device = DeviceGroup.ledBy(wanted, lead);
-        Team team = DeviceGroup.teamOf(device);
         return Observer.isOn()
-                ? Observer.launch(job.entry().className(), device, job.range(), () -> run(job, lead, team))
-                : run(job, lead, team);
+                ? Observer.launch(job.entry().className(), device, job.range(), () -> run(job, device, lead))
+                : run(job, device, lead);
     }
 
     private static Outcome launch(Job job, JavaDevice device) {
         return Observer.isOn() ? Observer.launch(job.entry().className(), device, job.range(), () -> run(job, device))
                 : run(job, device);
+    }
+
+    private static Outcome run(Job job, Device device, ClDevice lead) {
+        return device instanceof DeviceGroup group ? group.share(job, team -> run(job, lead, team))
+                : run(job, lead, null);
     }
 
     private static Outcome run(Job job, ClDevice device, Team team) {

@@ -13,9 +13,10 @@ public final class GroupTable {
     private static final double LIMIT = 1.1;
     private static final int TURNS = 10;
     private static final double NANOS_PER_TURN = 50e6;
-    /** A group asks a device of another kind to join a launch this long at once. */
-    private static final double LONG_NANOS = 1.7e9;
-    private static final int LONG_LAUNCHES = 4;
+    /** A group asks a device of another kind to join the second launch of this length. */
+    private static final double LONG_NANOS = 2.4e9;
+    private static final int LONG_ITEMS = 8;
+    private static final int LONG_LAUNCHES = 2;
 
     private final Device lead;
     private final DeviceGroup group;
@@ -55,6 +56,7 @@ public final class GroupTable {
 
     private void compare(String name, Task task) {
         double nanos = 0;
+        task.launch(group);
         for (long start = System.nanoTime(), i = 0; i < 4 || System.nanoTime() - start < TURNS * NANOS_PER_TURN; i++) {
             task.launch(group);
             nanos = time(task, lead, 1);
@@ -75,11 +77,12 @@ public final class GroupTable {
 
     /** Its number of items is new to the group, whose first launches therefore count. */
     private void compareLong(int items, Task.Hash brief) {
-        Task.Hash hash = new Task.Hash(2 * items);
-        for (double nanos = time(brief, lead, 1) * 2; nanos < LONG_NANOS / 20; nanos = time(hash, lead, 1)) {
-            hash.rounds *= 4;
+        Task.Hash hash = new Task.Hash(LONG_ITEMS * items);
+        for (double nanos = time(brief, lead, 1) * LONG_ITEMS; nanos < LONG_NANOS / 10; nanos = time(hash, lead, 1)) {
+            hash.rounds *= 2;
         }
-        hash.rounds = (int) Math.min(hash.rounds * LONG_NANOS / time(hash, lead, 1), Integer.MAX_VALUE);
+        double sample = Math.min(time(hash, lead, 1), time(hash, lead, 1));
+        hash.rounds = (int) Math.min(hash.rounds * LONG_NANOS / sample, Integer.MAX_VALUE);
         double alone = time(hash, lead, 1);
         int[] expected = hash.values.clone();
         double together = 0;
