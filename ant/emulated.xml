@@ -21,6 +21,13 @@
            output="${arm64.root}/usr/lib/aarch64-linux-gnu/libpocl-denormal.so" link="-shared ${c.libraries}">
             <fileset dir="tests/arm64" includes="*.c"/>
         </c>
+        <c compiler="${linux-aarch64.cc}" flags="${arm64.flags} -O1 -fPIC -fvisibility=hidden"
+           objects="${arm64}/c/census" output="${arm64}/c-tests/drivers/libcensus.so"
+           link="-shared -Wl,-z,defs,-z,nodelete ${c.libraries}">
+            <fileset refid="c.base"/>
+            <fileset refid="c.runtime"/>
+            <fileset dir="tests/c/census" includes="*.c"/>
+        </c>
         <echo file="${arm64.root}/etc/OpenCL/vendors/pocl.icd" message="libpocl-denormal.so&#10;"/>
         <c-tests compiler="${linux-aarch64.cc}" flags="${arm64.flags} -O1" link="${arm64.link}"
                  objects="${arm64}/c/tests" output="${arm64}/c-tests"/>
