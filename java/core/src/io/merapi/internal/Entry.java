@@ -32,7 +32,7 @@ public final class Entry {
     private record KernelRun(Kernel kernel) implements Runnable {
         @Override
         public void run() {
-            kernel.run();
+            Objects.requireNonNull(kernel).run(); // see Specialized for why it has a test
         }
     }
 

@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
@@ -26,7 +27,7 @@ final class ItemCopy implements Runnable {
         @Override
         public void run() {
             first.run();
-            second.run();
+            Objects.requireNonNull(second).run(); // see Specialized for why it has a test
         }
     }
 

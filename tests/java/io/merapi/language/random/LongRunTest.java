@@ -33,7 +33,8 @@ class LongRunTest {
     /** Only a real driver gets small arrays packed into one buffer. */
     @Test
     void bodiesGiveJavasResultsUnslicedOnTheDriver() throws IOException, InterruptedException {
-        new ChildJvm(folder).run(RandomKernels.class, "first=2000", "bodies=8", "batch=4", "setting=3", "workers=2",
-                "shrink=0").succeeded();
+        new ChildJvm(folder).option("-Dmerapi.slices=1")
+                .run(RandomKernels.class, "first=2000", "bodies=8", "batch=4", "setting=3", "workers=2", "shrink=0")
+                .succeeded();
     }
 }

@@ -10,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -31,7 +32,7 @@ final class Entries {
     private record Run(Kernel kernel) implements Runnable {
         @Override
         public void run() {
-            kernel.run();
+            Objects.requireNonNull(kernel).run(); // see Specialized for why it has a test
         }
     }
 

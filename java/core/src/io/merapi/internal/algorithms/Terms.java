@@ -1,5 +1,7 @@
 package io.merapi.internal.algorithms;
 
+import static java.util.Objects.requireNonNull;
+
 import io.merapi.Parallel.DoubleOperator;
 import io.merapi.Parallel.DoubleTerm;
 import io.merapi.Parallel.FloatOperator;
@@ -9,19 +11,19 @@ import io.merapi.Parallel.IntTerm;
 import io.merapi.Parallel.LongOperator;
 import io.merapi.Parallel.LongTerm;
 
-/** A value for each index, and the operator that folds them. */
+/** A value for each index, and the operator that folds them. The null tests are for the JIT; see Specialized. */
 interface Terms extends Operator {
     long term(int index);
 
     record OfInt(IntTerm terms, IntOperator operator, int neutral) implements Terms {
         @Override
         public long term(int index) {
-            return terms.applyAsInt(index);
+            return requireNonNull(terms).applyAsInt(index);
         }
 
         @Override
         public long combine(long left, long right) {
-            return operator.applyAsInt((int) left, (int) right);
+            return requireNonNull(operator).applyAsInt((int) left, (int) right);
         }
 
         @Override
@@ -38,12 +40,12 @@ interface Terms extends Operator {
     record OfLong(LongTerm terms, LongOperator operator, long neutral) implements Terms {
         @Override
         public long term(int index) {
-            return terms.applyAsLong(index);
+            return requireNonNull(terms).applyAsLong(index);
         }
 
         @Override
         public long combine(long left, long right) {
-            return operator.applyAsLong(left, right);
+            return requireNonNull(operator).applyAsLong(left, right);
         }
 
         @Override

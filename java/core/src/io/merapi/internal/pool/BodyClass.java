@@ -1,6 +1,8 @@
 package io.merapi.internal.pool;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 
 /** What the pool keeps for each class of body: a loop of its own, and how long its items took. */
 final class BodyClass {
@@ -12,7 +14,11 @@ final class BodyClass {
         }
     };
 
-    private final Loop loop = newLoop();
+    /**
+     * The JIT does not inline through a handle in a field. Through an interface it may inline a new class's loop into
+     * the hot caller before it has seen what the loop calls, and the kernel then stays 50 times slower for good.
+     */
+    private final MethodHandle loop = newLoop();
     private volatile float nanosPerItem = Float.POSITIVE_INFINITY;
 
     private BodyClass() {
@@ -22,8 +28,9 @@ final class BodyClass {
         return KNOWN.get(body.getClass());
     }
 
-    Loop loop() {
-        return loop;
+    /** Calls this class's copy of {@link InlinedLoop#run}. */
+    void runLoop(Runnable body, int left, int right, int top, int bottom) throws Throwable {
+        loop.invokeExact(body, left, right, top, bottom);
     }
 
     /** Returns the mean of the last launch, which is only a guess for the next, or infinity before the first. */
@@ -35,11 +42,12 @@ final class BodyClass {
         nanosPerItem = newNanosPerItem;
     }
 
-    private static Loop newLoop() {
+    private static MethodHandle newLoop() {
         try {
-            return (Loop) LOOPS.define().getDeclaredConstructor().newInstance();
+            return MethodHandles.lookup().findStatic(LOOPS.define(), "run",
+                    MethodType.methodType(void.class, Runnable.class, int.class, int.class, int.class, int.class));
         } catch (ReflectiveOperationException e) {
-            return new InlinedLoop();
+            throw new IllegalStateException("the thread pool's loop cannot be called", e);
         }
     }
 }

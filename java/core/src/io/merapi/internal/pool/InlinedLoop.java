@@ -1,9 +1,12 @@
 package io.merapi.internal.pool;
 
 /** Is copied for each class of body, so that the JIT finds one receiver at the call and inlines it. */
-final class InlinedLoop implements Loop {
-    @Override
-    public void run(Runnable body, int left, int right, int top, int bottom) {
+final class InlinedLoop {
+    private InlinedLoop() {
+    }
+
+    /** Runs a rectangle of the calling thread's item, row by row, until that is stopped. */
+    static void run(Runnable body, int left, int right, int top, int bottom) {
         for (int y = top; y < bottom; y++) {
             for (int x = left; x < right; x++) {
                 // Repeats the kernel's own lookup and its test, so that the id is forwarded from here in a register.

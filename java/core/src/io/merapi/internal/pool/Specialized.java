@@ -15,6 +15,9 @@ import java.util.Arrays;
  * class is copied for each combination of classes in its abstract components, which are copied first if they are such
  * records too. So it must call them from its own methods. It must not have static state, name its own type in a
  * signature, capture {@code this} in a lambda, or be compared, hashed or printed.
+ *
+ * <p>A method that only passes a call on needs a branch too. Without one, a busy HotSpot may never profile it, and so
+ * never inline what it calls.
  */
 public final class Specialized {
     private static final String OUR_PACKAGES = Entry.class.getPackageName() + ".";

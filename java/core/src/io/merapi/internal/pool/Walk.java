@@ -47,7 +47,7 @@ final class Walk {
         }
     }
 
-    private void runGroups(long first, long end) {
+    private void runGroups(long first, long end) throws Throwable {
         long number = first;
         while (number < end && !launch.hasFailed()) {
             item.beginSlice(null, 0, grid.groupVolume());
@@ -60,7 +60,7 @@ final class Walk {
     }
 
     /** Runs as many of the groups as form a box, and returns how many that is. */
-    private long sweep(long first, long count) {
+    private long sweep(long first, long count) throws Throwable {
         Axis x = grid.x();
         Axis y = grid.y();
         int left = grid.left(first);
@@ -80,7 +80,7 @@ final class Walk {
     }
 
     /** Runs what is left of each group of a sweep that has stopped. No item before the last has touched a group. */
-    private void finishSweep(long first, long end) {
+    private void finishSweep(long first, long end) throws Throwable {
         int x = item.globalId(0);
         int y = item.globalId(1);
         int layers = item.localId(2);
@@ -99,7 +99,7 @@ final class Walk {
         }
     }
 
-    private void finishSlice(long number, int from) {
+    private void finishSlice(long number, int from) throws Throwable {
         int width = grid.x().groupSize();
         int height = grid.y().groupSize();
         int left = grid.left(number);
@@ -116,10 +116,10 @@ final class Walk {
         item.endSlice();
     }
 
-    private void runRectangle(int left, int right, int top, int bottom, int z) {
+    private void runRectangle(int left, int right, int top, int bottom, int z) throws Throwable {
         item.beginLayer(z);
         if (CurrentItem.isListed()) {
-            bodyClass.loop().run(body, left, right, top, bottom);
+            bodyClass.runLoop(body, left, right, top, bottom);
             return;
         }
         for (int y = top; y < bottom && !item.isStopped(); y++) {
