@@ -18,6 +18,7 @@ enum {
     /* Slices that run one after another each leave the device part empty at their end, so they need more. A
      * GPU's compute unit runs several groups at once, and a processor one. */
     GROUPS_PER_UNIT_IF_CONCURRENT = 4,
+    GROUPS_PER_UNIT_IF_CUT_FOR_TIME = 16,
     GROUPS_PER_UNIT_IF_SERIAL = 64,
     GROUPS_PER_PROCESSOR_IF_SERIAL = 16,
     /* A pin this long is like one more pause of the collector's own. */
@@ -191,14 +192,15 @@ static Status cut_where_it_pays(Flight *flight, uint32_t for_overlap, Pace pace,
     uint32_t for_time = larger(count_for_watcher(flight, pace), count_for_brief_pins(flight, pace));
     if (for_overlap == 1 && for_time == 1)
         return STATUS_OK;
-    uint32_t most_serial = most_serial_slices(flight);
-    for_time = at_most(for_time, most_serial);
+    for_time = at_most(for_time, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_CUT_FOR_TIME));
     for_overlap = at_most(for_overlap, most_that_fill_the_device(flight, GROUPS_PER_UNIT_IF_CONCURRENT));
     bool tapers = for_time == 1 && for_overlap > 1 && tapering_pays(flight, for_overlap);
     TRY(cut_anew(flight, larger(for_time, for_overlap), tapers, err));
     if (overlapped_bytes(flight) < (uint64_t)flight->plan.count * SLICE_COST / 2)
-        return cut(flight, for_time, err);
-    return flight->plan.concurrent ? STATUS_OK : cut(flight, at_most(flight->plan.count, most_serial), err);
+        TRY(cut(flight, for_time, err));
+    if (flight->plan.concurrent)
+        return STATUS_OK;
+    return cut(flight, at_most(flight->plan.count, most_serial_slices(flight)), err);
 }
 
 bool slice_plan_needs_pace(const Flight *flight)

@@ -345,6 +345,18 @@ static void only_a_launch_that_may_be_long_is_cut_for_a_watcher(void **state)
     assert_int_equal(blend.result.slices, 1);
 }
 
+static void a_gpu_that_the_range_fills_only_a_few_times_can_be_stopped(void **state)
+{
+    (void)state;
+    Stopper stopper = {{note_progress}, .reports_until_stop = 1};
+    prepare(8 * 128 * 64, (BlendRule){0}); /* 128 groups for each compute unit */
+    blend.watcher = &stopper.watcher;
+    blend_refill(&blend, 1);
+    expect_ok(blend_launch(&blend, program, &heap, &err), &err);
+    assert_true(blend.result.stopped);
+    assert_in_range(blend.result.slices, 1, 3);
+}
+
 static size_t most_items_under_pin;
 
 static void run_slowly_and_note_pins(size_t items)
@@ -526,6 +538,7 @@ int main(void)
         TEST(after_any_failing_call_in_slices_the_report_is_true_and_the_next_launch_works),
         TEST(a_stop_brings_home_exactly_the_slices_that_ran),
         TEST(only_a_launch_that_may_be_long_is_cut_for_a_watcher),
+        TEST(a_gpu_that_the_range_fills_only_a_few_times_can_be_stopped),
         TEST(a_long_kernel_on_a_processor_shares_its_arrays_a_slice_at_a_time),
         TEST(passes_are_cut_shared_and_streamed_too),
         TEST(streaming_stays_within_the_limit),

@@ -9,6 +9,10 @@
 #define NATIVE(Result, name) JNIEXPORT Result JNICALL Java_io_merapi_endurance_Census_00024Native_##name
 #define WAIT_LIST cl_uint waits, const cl_event *wait_list, cl_event *event
 
+enum {
+    MOST_COPIES = 1024
+};
+
 static cl_icd_dispatch driver;
 static _Atomic(int64_t) objects_made;
 static _Atomic(int64_t) objects;
@@ -201,6 +205,18 @@ static size_t allocated_bytes(void)
     return heap.uordblks + heap.hblkhd;
 }
 
+/* A copy returns its number once it has released its objects. */
+static size_t copies_in_use(void)
+{
+    OsFunction copies[MOST_COPIES];
+    size_t count = os_loaded_functions("libmerapi", "merapi_copy_number", copies, COUNT_OF(copies));
+    size_t in_use = 0;
+    for (size_t i = 0; i < count; i++)
+        in_use += ((int (*)(void))copies[i])() >= 0;
+    return in_use;
+}
+
+GETTER(copiesInUse, copies_in_use())
 GETTER(objectsMade, objects_made)
 GETTER(liveObjects, objects)
 GETTER(bufferBytes, buffer_bytes)

@@ -1,7 +1,7 @@
 package io.merapi;
 
 import io.merapi.internal.source.CheckedKernel;
-import io.merapi.internal.source.Includes;
+import io.merapi.internal.source.Headers;
 import io.merapi.internal.source.SourceText;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /**
  * Hand-written OpenCL C with its build options. Immutable.
@@ -26,17 +27,21 @@ import java.util.Objects;
  * no difference. Text with NUL characters gives an {@link IllegalArgumentException}.
  */
 public final class OpenClSource {
-    private final SourceText text;
+    private final Supplier<SourceText> text;
     private final String options;
 
-    private OpenClSource(SourceText text, String options) {
+    private OpenClSource(Supplier<SourceText> text, String options) {
         this.text = text;
         this.options = options;
     }
 
+    private OpenClSource(SourceText text) {
+        this(() -> text, "");
+    }
+
     /** Returns this text as source. */
     public static OpenClSource of(String text) {
-        return new OpenClSource(new SourceText("source.cl", Objects.requireNonNull(text, "text")), "");
+        return new OpenClSource(new SourceText("source.cl", Objects.requireNonNull(text, "text")));
     }
 
     /**
@@ -46,7 +51,7 @@ public final class OpenClSource {
      */
     public static OpenClSource ofFile(Path file) throws IOException {
         SourceText text = SourceText.decode(String.valueOf(file.getFileName()), Files.readAllBytes(file));
-        return new OpenClSource(Includes.beside(file, text), "");
+        return new OpenClSource(() -> Headers.paste(file, text), "");
     }
 
     /**
@@ -62,7 +67,7 @@ public final class OpenClSource {
                 throw new IllegalArgumentException(base.getName() + " has no resource " + name
                         + (name.startsWith("/") ? "" : " in its package; a name from the root starts with /"));
             }
-            return new OpenClSource(SourceText.decode(name.replaceAll(".*/", ""), stream.readAllBytes()), "");
+            return new OpenClSource(SourceText.decode(name.replaceAll(".*/", ""), stream.readAllBytes()));
         } catch (IOException e) {
             throw new UncheckedIOException("the resource " + name + " cannot be read", e);
         }
@@ -85,10 +90,11 @@ public final class OpenClSource {
      * @throws IllegalArgumentException if the device is no usable OpenCL device; if the compiler rejects the source or
      *     the options, with its log and the lines that it names; if there is no such kernel; or if a parameter is
      *     neither a scalar nor a pointer
+     * @throws UncheckedIOException if a header beside the file cannot be read
      * @throws DeviceException if the device fails
      */
     public OpenClKernel build(Device device, String kernelName) {
-        return new OpenClKernel(new CheckedKernel(Objects.requireNonNull(device, "device"), text, options,
+        return new OpenClKernel(new CheckedKernel(Objects.requireNonNull(device, "device"), text.get(), options,
                 Objects.requireNonNull(kernelName, "kernelName")));
     }
 }

@@ -38,7 +38,8 @@ class AsyncTest {
     /** Enough for several slices that each fill the device. */
     private static final Range MANY = Range.of(Math.min(DEVICE.computeUnits(), 256) << 15);
     private static final Range ONE = Range.of(1);
-    private static final long LONG_MILLIS = 100;
+    /** A device with its own memory runs three slices ahead, and others may be using it while it is timed. */
+    private static final long LONG_MILLIS = DEVICE.type() == Device.Type.GPU ? 600 : 100;
     private static int longRounds = 1;
 
     /** Appends its size to the digits of each element. */

@@ -23,6 +23,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -172,6 +173,36 @@ class OpenClKernelTest {
         build(main, "set").execute(Range.of(1), target, 1);
         first.execute(Range.of(1), target, 0);
         assertArrayEquals(new int[] {1, 2, 7}, target);
+    }
+
+    @Test
+    void headersNestAndKeepTheirGuardsConditionsAndLineNumbers(@TempDir Path folder) throws IOException {
+        Path inner = Files.createDirectory(folder.resolve("inner"));
+        Files.writeString(inner.resolve("once.h"), "#pragma once\n#include \"../value.h\"\nconstant int once = 4;");
+        Files.writeString(inner.resolve("more.h"), "+ 1 /* unguarded */", StandardCharsets.UTF_16);
+        Files.writeString(inner.resolve("bad.h"), "\nconstant int bad = missing;");
+        OpenClSource main = OpenClSource.ofFile(writeWithHeader(folder, """
+                #ifndef VALUE
+                #define VALUE (once * sum)
+                /* #include "inner/bad.h"
+                #include "inner/more.h" */
+                #ifdef BAD
+                #include "inner/once.h"
+                #include "inner/bad.h"
+                #endif
+                #include "inner/once.h" /* again,
+                and again */
+                #include "inner/once.h"
+                constant int sum = 1
+                #include "inner/more.h"
+                #include "inner/more.h"
+                ;
+                #endif"""));
+        build(main, "set").execute(Range.of(1), target, 0);
+        assertEquals(12, target[0]);
+        if (!onSimulator()) {
+            assertRefused(() -> build(main.withOptions("-DBAD"), "set"), "bad.h:2:", "bad = missing");
+        }
     }
 
     private static Path writeWithHeader(Path folder, String header) throws IOException {

@@ -140,7 +140,9 @@ class UnpackingTest {
 
     private static void assertSaid(ChildJvm.Result result, String out, String... words) {
         assertEquals(out, result.succeeded().out(), result.err());
-        assertEquals(1, result.errorLines().size(), result.err());
+        // Newer JVMs have a warning of their own.
+        assertEquals(1, result.errorLines().stream().filter(line -> !line.startsWith("WARNING: java.io.tmpdir"))
+                .count(), result.err());
         for (String word : words) {
             assertTrue(result.err().contains(word), word + " in " + result.err());
         }

@@ -15,9 +15,16 @@ import java.util.function.ToLongFunction;
  * @param nativeBytes from {@code malloc}, by anyone
  */
 record Census(long objects, long deviceBytes, long nativeBytes, long residentBytes, long threads) {
+    private static final long UNLOADING_SECONDS = 60;
+
     /** Must come before the discovery whose objects are to count. */
-    static void begin() {
+    static void begin() throws Exception {
         System.load(Jvm.placeOf(Kernel.class).getParent().resolveSibling("c-tests/drivers/libcensus.so").toString());
+        // The JVM unloads a library some time after its loader has gone, and those releases must not count.
+        Verdict.require(Verdict.comesTrue(UNLOADING_SECONDS, () -> {
+            System.gc();
+            return Native.copiesInUse() == 0;
+        }), "the library of a collected loader was not unloaded");
         String device = System.getProperty("merapi.device", "");
         Verdict.require(Native.watch(device.equals("gpu"), device.equals("cpu")),
                 "there is no OpenCL device to count on");
@@ -51,6 +58,8 @@ record Census(long objects, long deviceBytes, long nativeBytes, long residentByt
 
     private static final class Native {
         static native boolean watch(boolean gpu, boolean cpu);
+
+        static native long copiesInUse();
 
         static native long objectsMade();
 

@@ -83,7 +83,7 @@ class DialectTest {
         long seed = -7;
         byte last = 5;
 
-        /** Long enough to stay a function. */
+        /** Long enough, and called often enough, to stay a function. */
         int next() {
             for (int round = 0; round < 3; round++) {
                 seed ^= seed << 13;
@@ -100,7 +100,7 @@ class DialectTest {
         int item(int i) {
             seed = i + 1;
             last = (byte) i;
-            return next() + next() + last;
+            return next() + next() + next() + next() + next() + next() + next() + next() + next() + next() + last;
         }
 
         @Override

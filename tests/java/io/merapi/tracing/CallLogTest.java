@@ -16,6 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 class CallLogTest {
     private static final String COUNTED = "The driver has counted ";
     private static final String TIME = ", \\d+\\.\\d us";
+    /** On a busy machine any call may get this line before it ends. */
+    private static final String SLOW = ".* has not returned" + TIME;
 
     /** Launches well, launches into an error, and exits while a third launch hangs. */
     static final class Program {
@@ -43,10 +45,12 @@ class CallLogTest {
         ChildJvm.Result result = new ChildJvm(folder).option("-Dmerapi.trace=calls").option("-Dmerapi.cache=off")
                 .option("-Dmerapi.opencl.library=" + driver).run(Program.class, driver).succeeded();
         List<String> lines = result.errorLines().stream().map(line -> line.replace("io.merapi.calls: ", "")).toList();
-        List<String> ended = lines.stream().takeWhile(line -> !line.startsWith(COUNTED)).toList();
+        List<String> ended = lines.stream().takeWhile(line -> !line.startsWith(COUNTED))
+                .filter(line -> !line.matches(SLOW)).toList();
         ended.forEach(line -> assertTrue(line.matches("\\[(thread|native) \\d+] cl\\w+\\(.*\\) = .+" + TIME), line));
         assertTrue(result.err().startsWith("io.merapi.calls: "), result.err());
-        assertEquals(COUNTED + ended.size(), lines.get(ended.size()));
+        assertEquals(COUNTED + ended.size(),
+                lines.stream().filter(line -> line.startsWith(COUNTED)).findFirst().orElseThrow());
         for (String call : List.of("clBuildProgram\\(.*options=\"[^\"]*-DUNUSED=1\"\\) = CL_SUCCESS",
                 "clCreateKernel\\(program=0x\\w+, name=\"fill\"\\) = 0x\\w+",
                 "clSetKernelArg\\(kernel=0x\\w+, index=1, size=4, value=0x1234\\) = CL_SUCCESS",

@@ -32,7 +32,7 @@ class SettingsTest {
     private record Printer(String getName) implements System.Logger {
         @Override
         public boolean isLoggable(Level level) {
-            return true;
+            return getName.startsWith("io.merapi"); // newer JDKs log System.exit
         }
 
         @Override

@@ -11,6 +11,7 @@ import io.merapi.internal.opencl.SourceArgument;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -21,6 +22,7 @@ public final class CheckedKernel {
     private static final Pattern REJECTED =
             Pattern.compile("CL_BUILD_PROGRAM_FAILURE|CL_INVALID_(BUILD|COMPILER)_OPTIONS");
     private static final String NO_SUCH_KERNEL = "CL_INVALID_KERNEL_NAME";
+    private static final Pattern INCLUDE = Pattern.compile("#[ \\t]*include|(^|\\s)-include");
 
     private final Device device;
     private final String name;
@@ -37,13 +39,19 @@ public final class CheckedKernel {
         }
         this.device = device;
         this.name = name;
-        String text = source.text() + Includes.freshEnding(source, options);
+        String text = source.text() + freshEnding(source, options);
         kernel = new SourceKernel(device, text, name, options);
         KernelFacts facts = build(source, options);
         requiredGroup = facts.requiredGroup();
         List<ElementType> types = TypeProbe.typesOf(device, text, options, facts.parameters());
         slots = IntStream.range(0, types.size())
                 .mapToObj(i -> new Slot(name, i + 1, facts.parameters().get(i), types.get(i))).toList();
+    }
+
+    /** Returns a last line. If the driver reads headers, it is one that no cache has seen, as they may have changed. */
+    private static String freshEnding(SourceText source, String options) {
+        boolean readsHeaders = INCLUDE.matcher(source.text()).find() || INCLUDE.matcher(options).find();
+        return readsHeaders ? "\n// " + UUID.randomUUID() + "\n" : "\n";
     }
 
     private KernelFacts build(SourceText source, String options) {
