@@ -2,6 +2,7 @@
 #ifndef MERAPI_COMPILER_EMIT_EMIT_H
 #define MERAPI_COMPILER_EMIT_EMIT_H
 
+#include "compiler/ir/loops.h"
 #include "compiler/tuning/counted_loops.h"
 #include "compiler/tuning/group_control.h"
 #include "compiler/tuning/merging.h"
@@ -29,6 +30,7 @@ typedef struct Body {
     int32_t commented_line;
     uint32_t barriers_written;
     const bool *is_broken_loop; /* by header; set for the kernel with one barrier */
+    Loop *const *natural_loops; /* by block; found when first needed */
     bool has_checks;
     bool has_failing_calls;
 } Body;
@@ -142,6 +144,10 @@ void put_way_round(const Emitter *e, const Block *header);
 bool failed_items_go_on(const Emitter *e);
 /* Where a failed item goes instead of the instructions after this one. */
 void put_way_on(Emitter *e, const Insn *after);
+
+/* loop_exits.c. Where needed, OWN_ZERO is joined to the operand of the block's branch or switch. */
+void put_own_zero(const Emitter *e);
+bool needs_own_zero(Emitter *e, const Block *block);
 
 /* hoisted_loops.c */
 void put_hoisted_loop(Emitter *e, const CountedLoop *loop);

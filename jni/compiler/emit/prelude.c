@@ -239,6 +239,7 @@ static void put_fault_record(const Emitter *e)
 void put_prelude(Emitter *e)
 {
     put_pragmas(e);
+    put_own_zero(e);
     if (e->kernel->entry->can_fail)
         put_fault_record(e);
     for (uint32_t i = 0; i < e->helpers.count; i++) {

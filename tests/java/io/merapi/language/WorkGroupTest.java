@@ -243,6 +243,38 @@ class WorkGroupTest {
         assertArrayEquals(table(i -> (i % 2 == 0 ? -i - 1 : i - 1) + 500 * (i % GROUP) * (i % GROUP + 1)), out);
     }
 
+    private static final class Refinement extends Kernel {
+        final int[] out = new int[ITEMS];
+        int steps = 2;
+
+        static int refine(int me, int steps) {
+            int value = 1;
+            int round = 0;
+            do {
+                for (int step = 0; step < steps; step++) {
+                    value = value * 5 + me;
+                }
+            } while (++round < me);
+            return value;
+        }
+
+        @Override
+        public void run() {
+            int[] shared = localInts(GROUP);
+            int me = getLocalId();
+            shared[me] = me;
+            barrier();
+            out[getGlobalId()] = refine(shared[GROUP - 1 - me], steps);
+        }
+    }
+
+    @Test
+    void itemsMayEnterALoopOfOneLengthDifferentlyOften() {
+        Refinement kernel = new Refinement();
+        launch(kernel, RANGE);
+        assertArrayEquals(table(i -> Refinement.refine(mirror(i) % GROUP, kernel.steps)), kernel.out);
+    }
+
     private static final class Sized extends Kernel {
         final int[] out = new int[ITEMS];
         final int length;
