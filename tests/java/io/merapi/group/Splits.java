@@ -57,12 +57,12 @@ final class Splits {
         keptDataStaysWithTheLead(mix);
         aLongLaunchIsSplitByItself(mix);
         aStopEndsAllMembers(mix);
-        aSmallLaunchKeepsItsReason();
         itemsThatMeetStayTogether();
-        inexactResultsComeFromOneKindOfDevice();
     }
 
     void rarerKinds() {
+        aSmallLaunchKeepsItsReason();
+        inexactResultsComeFromOneKindOfDevice();
         anExceptionComesFromAnyMember();
         rectanglesAreCutWhereTheyCanBe();
         groupsKeepTheirIds();
