@@ -9,7 +9,8 @@
 enum {
     KEPT_EMPTY,
     KEPT_UNCHANGED,
-    KEPT_WRITTEN
+    KEPT_WRITTEN,
+    KEPT_LOST
 };
 
 NATIVE(jlong, newKept)(JNIEnv *env, jclass native)
@@ -23,7 +24,7 @@ NATIVE(jint, keptState)(JNIEnv *env, jclass native, jlong handle)
     (void)env, (void)native;
     const Kept *kept = FROM_HANDLE(Kept, handle);
     if (!kept->device)
-        return KEPT_EMPTY;
+        return kept->lost ? KEPT_LOST : KEPT_EMPTY;
     return kept->written ? KEPT_WRITTEN : KEPT_UNCHANGED;
 }
 

@@ -4,6 +4,7 @@
 
 void kept_clear(Kept *kept)
 {
+    kept->lost = false;
     if (!kept->device)
         return;
     device_begin_turn(kept->device);

@@ -10,6 +10,7 @@ typedef struct Kept {
     Buffer buffer;
     size_t bytes;
     bool written; /* since it last moved */
+    bool lost;    /* a failure has emptied it of results that had not come down */
 } Kept;
 
 /* Gives up the contents. */

@@ -130,8 +130,7 @@ static Status plan_and_fly(Flight *flight, Error *err)
     launch_buffers_return(flight, failed);
     flight_end(flight, failed);
     if (flight->lost_kept_results)
-        return fail(err, status,
-                    "%s. What earlier launches wrote to its kept data is lost, and Java's copy counts again",
+        return fail(err, status, "%s. What earlier launches wrote to its kept data is lost",
                     error_message(err));
     return status;
 }

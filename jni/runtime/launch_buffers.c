@@ -45,7 +45,7 @@ static void settle_borrowed(Flight *flight, Kept *kept, bool written, bool faile
         flight->lost_kept_results |= kept->written;
         flight->result->host_changed |= kept->written;
         buffer_return(flight->device, kept->buffer);
-        *kept = (Kept){0};
+        *kept = (Kept){.lost = kept->written};
     } else {
         kept->written |= written;
     }

@@ -50,6 +50,11 @@ typedef struct LineEntry {
     uint16_t line;
 } LineEntry;
 
+typedef struct ParameterName {
+    uint16_t slot;
+    const char *name;
+} ParameterName;
+
 struct Method {
     Class *owner;
     const char *name;
@@ -60,9 +65,10 @@ struct Method {
     const uint8_t *code; /* NULL if it has none */
     uint32_t code_size;
     VEC(Handler) handlers;
-    VEC(LineEntry) lines; /* by pc */
-    Func *func;           /* built on first use */
-    Field *as_field;      /* its result, if the host calls it */
+    VEC(LineEntry) lines;               /* by pc */
+    VEC(ParameterName) parameter_names; /* if it was compiled with -g */
+    Func *func;                         /* built on first use */
+    Field *as_field;                    /* its result, if the host calls it */
 };
 
 /* A class or member by name, as some class sees it. Resolved on first use, so dead code loads nothing. */

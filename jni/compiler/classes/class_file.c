@@ -137,6 +137,19 @@ static void read_lines(Reader *r, Method *method)
     }
 }
 
+static void read_parameter_names(Reader *r, Method *method)
+{
+    for (uint32_t left = read_u16(r); left > 0; left--) {
+        uint16_t start = read_u16(r);
+        read_u16(r); /* the length of its scope */
+        ParameterName parameter = {.name = read_name(r)};
+        read_u16(r); /* its descriptor */
+        parameter.slot = read_u16(r);
+        if (start == 0)
+            VEC_PUSH(r->c, method->parameter_names, parameter);
+    }
+}
+
 static void read_code(Reader *r, Method *method)
 {
     method->max_stack = read_u16(r);
@@ -154,8 +167,11 @@ static void read_code(Reader *r, Method *method)
     }
     for (uint32_t left = read_u16(r); left > 0; left--) {
         Reader body;
-        if (string_equals(read_attribute(r, &body), "LineNumberTable"))
+        const char *name = read_attribute(r, &body);
+        if (string_equals(name, "LineNumberTable"))
             read_lines(&body, method);
+        else if (string_equals(name, "LocalVariableTable"))
+            read_parameter_names(&body, method);
     }
     if (method->lines.count > 1)
         qsort(method->lines.items, method->lines.count, sizeof(LineEntry), by_pc);

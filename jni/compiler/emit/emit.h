@@ -75,8 +75,12 @@ PlanField plan_field(Compiler *c, PlanField field);
 
 /* survey.c */
 void survey(Emitter *e);
-/* A field's name as the source has it. */
+
+/* labels.c */
+/* A field's or captured variable's name as the source has it. */
 const char *input_label(const Emitter *e, const Input *input);
+/* The same for messages, which describe a captured array that has no name. */
+const char *input_description(const Emitter *e, const Input *input);
 
 void plan_heap(Emitter *e);
 void plan_sites(Emitter *e);

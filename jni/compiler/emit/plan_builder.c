@@ -56,7 +56,7 @@ static PlanArg argument_for(const Emitter *e, const Input *input)
         [INPUT_SCALAR] = ARG_SCALAR, [INPUT_LENGTH] = ARG_LENGTH, [INPUT_HANDLE] = ARG_HANDLE,
         [INPUT_BUFFER] = ARG_BUFFER, [INPUT_LOCAL] = ARG_LOCAL,   [INPUT_QUERY] = ARG_GLOBAL_SIZE};
     PlanArg arg = {.kind = kinds[input->kind],
-                   .name = plan_string(e->c, input_label(e, input)),
+                   .name = plan_string(e->c, input_description(e, input)),
                    .type = input->type,
                    .node = input->node ? input->node->node : NODE_NONE,
                    .read = input->read,

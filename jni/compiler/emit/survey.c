@@ -3,33 +3,9 @@
 
 #include "compiler/directives.h"
 
-#include <string.h>
-
 enum {
     MAX_EXPANDED_SIZE = 15000
 };
-
-/* A buffer's memory is a field of its view, which the user has never seen. */
-static const char *node_name(const PlanNode *nodes, NodeId id)
-{
-    const PlanNode *holder = nodes[id].parent == NODE_NONE ? NULL : &nodes[nodes[id].parent];
-    bool is_in_view = holder && holder->parent != NODE_NONE && holder->field.kind == FIELD_STATIC_CALL;
-    return nodes[is_in_view ? holder->parent : id].field.name;
-}
-
-const char *input_label(const Emitter *e, const Input *input)
-{
-    static const char *const queries[] = {"global_id",  "local_id",   "group_id", "global_size",
-                                          "local_size", "num_groups", "pass"};
-    if (input->kind == INPUT_QUERY)
-        return queries[input->query];
-    if (input->kind == INPUT_LOCAL)
-        return "local";
-    const char *name = input->field ? input->field->name : node_name(e->c->nodes.items, input->node->node);
-    if (!name)
-        return "this";
-    return string_starts(name, "val$") ? name + strlen("val$") : name;
-}
 
 /* The number in front keeps it clear of every keyword, built-in and macro. */
 static const char *unique_name(Emitter *e, char prefix, const char *label, const char *suffix)

@@ -33,7 +33,8 @@ import java.util.Optional;
  * are kept.
  *
  * <p>Thread-safe. Launches and calls that use the same array take turns. A method throws {@link DeviceException} if the
- * device fails.
+ * device fails. If a failure loses what kernels have written to an array, its launches, {@code download} and
+ * {@code close} throw too, until all of it has been uploaded again.
  */
 public final class Resident implements AutoCloseable {
     private final Device device;

@@ -14,6 +14,7 @@ import io.merapi.Parallel;
 import io.merapi.Range;
 import io.merapi.Resident;
 import io.merapi.api.ChildJvm;
+import io.merapi.language.support.Each;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -205,11 +206,57 @@ class HardshipTest {
                 FaultyDriver.tell("lose clFinish 1 -2");
                 assertContains(assertThrows(DeviceException.class, () -> add(kept)).getMessage(),
                         "clFinish failed on Faulty GPU 0 with CL_DEVICE_NOT_AVAILABLE", "kept data is lost");
+                assertLost(() -> add(kept));
+                assertLost(() -> new Each(i -> kept[i]++).execute(Device.threadPool(), Range.of(1)));
+                resident.upload(kept, 0, 10);
+                resident.download(kept, 0, 10);
+                assertLost(() -> resident.download(kept));
+                resident.upload(kept, 10, kept.length);
                 assertFalse(add(kept).device().isOpenCl());
                 FaultyDriver.tell("resume");
                 assertOnDevice(add(kept));
             }
             assertAll(3, kept);
+            closeAfterALoss(kept);
+            explicitModeAfterALoss();
+        }
+
+        private static void closeAfterALoss(int[] kept) {
+            Resident resident = Device.best().keep(kept);
+            loseResultsOf(() -> add(kept));
+            assertLost(() -> add(kept));
+            assertLost(Device.best().keep(kept)::close);
+            assertLost(resident::close);
+            assertOnDevice(add(kept));
+            assertAll(4, kept);
+        }
+
+        private static void explicitModeAfterALoss() {
+            int[] values = new int[1000];
+            com.aparapi.Kernel kernel = new com.aparapi.Kernel() {
+                @Override
+                public void run() {
+                    values[getGlobalId()]++;
+                }
+            };
+            kernel.setExplicit(true);
+            loseResultsOf(() -> kernel.execute(values.length));
+            assertLost(() -> kernel.execute(values.length));
+            assertLost(() -> kernel.get(values));
+            kernel.put(values).execute(values.length).get(values);
+            assertAll(1, values);
+        }
+
+        private static void loseResultsOf(Runnable launch) {
+            launch.run();
+            FaultyDriver.tell("fail clFinish 1 -5");
+            assertContains(assertThrows(RuntimeException.class, launch::run).getMessage(), "kept data is lost");
+            FaultyDriver.tell("resume");
+        }
+
+        private static void assertLost(Runnable action) {
+            assertContains(assertThrows(RuntimeException.class, action::run).getMessage(),
+                    "4000 bytes on Faulty GPU 0 was lost when the device failed");
         }
 
         /** Until then even Java cannot run, if results are kept on the device. */

@@ -117,7 +117,7 @@ class TracedRunTest {
         assertSection(STEP, ", 4 launches on ", "1 translation ", "1 build ", "grid: 12.0 MiB up, 12.0 MiB down");
         assertSection("Kept data", "4.0 MiB up, 4.0 MiB down");
         assertSection(SCAN, "outside launches: 3.9 KiB up, 3.9 KiB down");
-        assertSection(LAMBDA, ": 0 B up, 32 B down");
+        assertSection(LAMBDA, "squares: 0 B up, 32 B down");
         assertSection(ADAPTED, "ids: 0 B up, 32 B down");
         assertSection("fill", "argument 0: 32 B up, 32 B down");
         assertSection(REFUSED, "1 launch on thread pool", "* It fell back to the thread pool 1 time: M205");

@@ -61,8 +61,7 @@ final class Advice {
             String names = String.join(", ", named.stream().map(Map.Entry::getKey).toList());
             lines.add(percent + "% of the running time was transfers of " + names + ", which had been on the device"
                     + " before. Hold such arrays there with Device.keep around the launches, and call upload or"
-                    + " download only where Java changes or reads the data."
-                    + (names.contains("arg$") ? " (arg$1 is the first variable that a lambda captures.)" : ""));
+                    + " download only where Java changes or reads the data.");
         }
     }
 

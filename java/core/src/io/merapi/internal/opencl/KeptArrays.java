@@ -59,6 +59,9 @@ public final class KeptArrays {
             if (copy == null || copy.handle() == 0) {
                 continue;
             }
+            if (Stay.isLost(copy.handle())) {
+                return new Outcome.Failed(describeLoss(array));
+            }
             Outcome outcome = Observer.keptMove(() -> Native.downloadKept(copy.handle(), array));
             if (!(outcome instanceof Outcome.Ran ran)) {
                 return outcome;
@@ -102,7 +105,14 @@ public final class KeptArrays {
     /** Returns 0 if the array is not kept. */
     long handleOf(Object array) {
         Copy copy = keepsAll ? copies.add(array) : copies.find(array);
+        if (copy != null && Stay.isLost(copy.handle())) {
+            throw new DeviceException(describeLoss(array));
+        }
         return copy == null ? 0 : copy.requireHandle();
+    }
+
+    private String describeLoss(Object array) {
+        return Stay.describeLoss("an array of " + PrimitiveArrays.bytes(array) + " bytes on " + device.name());
     }
 
     /** Brings home the arrays that go into a device heap. */

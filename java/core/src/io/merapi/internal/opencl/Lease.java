@@ -121,7 +121,7 @@ public final class Lease {
     private void start(Start start, boolean first) {
         if (first && start == Start.UNSET) {
             stay.allocate();
-        } else if (first || start == Start.REFRESH && !stay.isWritten()) {
+        } else if (first || start == Start.REFRESH && !stay.isWritten() && !stay.isLost()) {
             costs = stay.upload(offset, bytes);
         }
     }
@@ -146,12 +146,15 @@ public final class Lease {
         inTurn(() -> stay.read((long) from * elementBytes, array));
     }
 
-    /** Ends the lease. The last one downloads the data, unless it is abandoned, and frees the copy in any case. */
+    /**
+     * Ends the lease. The last one downloads the data, unless it is abandoned or a launch has reported it lost, and
+     * frees the copy in any case.
+     */
     public void close(boolean abandoned) {
-        close(last -> last && !abandoned ? stay.download(0, stay.bytes()) : Outcome.Ran.NOTHING);
+        close(last -> last && !abandoned && !stay.isLost() ? stay.download(0, stay.bytes()) : Outcome.Ran.NOTHING);
     }
 
-    /** The same, but this lease's part comes home even if others remain. */
+    /** The same, but this lease's part comes home even if others remain, and a loss is thrown. */
     public void downloadAndClose() {
         close(last -> last ? stay.download(0, stay.bytes()) : stay.download(offset, bytes));
     }

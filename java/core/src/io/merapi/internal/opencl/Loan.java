@@ -140,6 +140,7 @@ final class Loan {
             if (stay.handle() == 0 || stay.refersTo(null)) {
                 continue;
             }
+            stay.requireIntact();
             if (stay.device().index() != device.index()) {
                 costs = costs.plus(written ? stay.bringHome() : stay.download(0, stay.bytes()));
             } else if (region != null && !region.memory().equals(stay.memory())) {

@@ -7,12 +7,14 @@ import java.util.Map;
 
 /**
  * The copy of an array or a direct buffer that stays on a device while any {@link Lease} holds it. While the copy is
- * empty, the host's data counts and the next launch uploads it. What touches the copy needs a {@link Turn}.
+ * empty, the host's data counts and the next launch uploads it, unless a failure has lost results that the host lacks.
+ * What touches the copy needs a {@link Turn}.
  */
 final class Stay extends WeakReference<Object> {
     /** What {@link Native#keptState} returns. */
     private static final int EMPTY = 0;
     private static final int WRITTEN = 2;
+    private static final int LOST = 3;
 
     private final ClDevice device;
     private final long bytes;
@@ -68,11 +70,30 @@ final class Stay extends WeakReference<Object> {
     }
 
     boolean isEmpty() {
-        return handle == 0 || Native.keptState(handle) == EMPTY;
+        return handle == 0 || Native.keptState(handle) == EMPTY || isLost(handle);
     }
 
     boolean isWritten() {
         return handle != 0 && !newer.isEmpty() && Native.keptState(handle) == WRITTEN;
+    }
+
+    boolean isLost() {
+        return isLost(handle);
+    }
+
+    static boolean isLost(long handle) {
+        return handle != 0 && Native.keptState(handle) == LOST;
+    }
+
+    static String describeLoss(Object subject) {
+        return "what kernels wrote to " + subject + " was lost when the device failed, and Java has only older data."
+                + " Upload all of it to go on from Java's copy";
+    }
+
+    void requireIntact() {
+        if (isLost()) {
+            throw new DeviceException(describeLoss(this));
+        }
     }
 
     /** For a launch that may write the copy. */
@@ -84,8 +105,15 @@ final class Stay extends WeakReference<Object> {
         succeeded(Native.allocateKept(handle, device.index(), bytes), "allocated");
     }
 
-    /** An empty copy is filled whole. */
+    /** An empty copy is filled whole. A lost one is empty again once all its parts have been given. */
     Outcome.Ran upload(long offset, long count) {
+        if (isLost()) {
+            newer.remove(offset, offset + count);
+            if (newer.isEmpty()) {
+                empty(); // the next launch uploads, so that this works while the device is away
+            }
+            return Outcome.Ran.NOTHING;
+        }
         boolean whole = isEmpty();
         if (whole) {
             allocate();
@@ -102,6 +130,9 @@ final class Stay extends WeakReference<Object> {
 
     /** Moves only what launches may have written. */
     Outcome.Ran download(long offset, long count) {
+        if (isLost() && !newer.within(offset, offset + count).isEmpty()) {
+            throw new DeviceException(describeLoss(this));
+        }
         Outcome.Ran costs = Outcome.Ran.NOTHING;
         if (isWritten() && !scratch) {
             for (Map.Entry<Long, Long> part : newer.within(offset, offset + count).entrySet()) {

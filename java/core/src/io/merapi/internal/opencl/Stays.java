@@ -42,7 +42,7 @@ public final class Stays {
             Outcome outcome = code.get();
             return outcome instanceof Outcome.Ran ran ? ran.plus(home) : outcome;
         } finally {
-            forEach(stay -> true, stay -> stay.isWritten() ? Outcome.Ran.NOTHING : stay.bringHome());
+            forEach(stay -> true, stay -> stay.isWritten() || stay.isLost() ? Outcome.Ran.NOTHING : stay.bringHome());
         }
     }
 
