@@ -104,7 +104,7 @@ void put_branch(Emitter *e, const Insn *insn)
     bool inverts = block->succs.items[0]->index == block->index + 1;
     bool has_parentheses = insn->args[0]->block && e->is_inline[insn->args[0]->id];
     if (needs_own_zero(e, block))
-        put_form(e, inverts ? "    if (!($0 | OWN_ZERO)) " : "    if ($0 | OWN_ZERO) ", insn);
+        put_form(e, inverts ? "    if (!($0 ^ OWN_ZERO)) " : "    if ($0 ^ OWN_ZERO) ", insn);
     else
         put_form(e, inverts ? "    if (!$0) " : has_parentheses ? "    if $0 " : "    if ($0) ", insn);
     put_edge(e, block, block->succs.items[inverts], false);
@@ -114,7 +114,7 @@ void put_branch(Emitter *e, const Insn *insn)
 void put_switch(Emitter *e, const Insn *insn)
 {
     const Block *block = insn->block;
-    put_form(e, needs_own_zero(e, block) ? "    switch ($0 | OWN_ZERO) {\n" : "    switch ($0) {\n", insn);
+    put_form(e, needs_own_zero(e, block) ? "    switch ($0 ^ OWN_ZERO) {\n" : "    switch ($0) {\n", insn);
     for (uint32_t i = 1; i < block->succs.count; i++) {
         put(e, "    case ");
         put_constant(e, &(Insn){.type = TYPE_INT, .bits = (uint64_t)(int64_t)insn->keys[i - 1]});

@@ -1,6 +1,7 @@
 /* In a kernel with a barrier, PoCL adds barriers of its own to inner loops whose test is the same for all
  * items. It does so even if not all of them get there equally often, and the group then follows its first
- * item. So there, a loop's test seems to depend on the item, unless the group provably enters together. */
+ * item. So there, a loop's test seems to depend on the item, unless the group provably enters together.
+ * That takes an exclusive or, since an optimiser would split a plain one into a loop that never ends. */
 #include "compiler/emit/emit.h"
 
 static bool has_barriers(const Emitter *e)
@@ -24,7 +25,8 @@ static bool is_entered_together(const GroupControl *control, const Loop *loop)
 bool needs_own_zero(Emitter *e, const Block *block)
 {
     const GroupControl *control = e->body.control;
-    if (!has_barriers(e) || !block->in_loop || (control && control->steers[block->index]))
+    bool is_behind_switch = e->function->barrier_count > 0 && !control; /* where PoCL trusts no block */
+    if (!has_barriers(e) || !block->in_loop || is_behind_switch || (control && control->steers[block->index]))
         return false;
     if (!e->body.natural_loops)
         e->body.natural_loops = find_natural_loops(e->c, e->function->func);
