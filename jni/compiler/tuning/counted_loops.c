@@ -162,6 +162,7 @@ static bool gather_insns(Compiler *c, Finder *f, Loop *const *loops, const Block
     const Loop *loop = loops[header->index];
     f->loop = (CountedLoop){.header = header};
     f->insns.count = 0;
+    f->loop.last = header;
     for (uint32_t i = header->index; i < f->func->blocks.count && loops[i] == loop; i++) {
         f->loop.last = f->func->blocks.items[i];
         EACH_INSN (insn, f->loop.last) {
