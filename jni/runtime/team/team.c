@@ -3,6 +3,7 @@
 
 #include "base/os.h"
 #include "runtime/hash.h"
+#include "runtime/streaming.h"
 #include "runtime/team/split.h"
 #include "runtime/team/undo.h"
 
@@ -123,6 +124,28 @@ static Status find_grains(const TeamLaunch *job, Grains *grains, const char **co
     return STATUS_OK;
 }
 
+/* If the whole does, so does any part. Otherwise a refusal might come after some parts had changed the host.
+ */
+static bool fits_the_lead(const Launch *launch, const Device *lead)
+{
+    Transfer *transfers = malloc(launch->arg_count * sizeof(Transfer));
+    if (!transfers)
+        return false;
+    for (size_t i = 0; i < launch->arg_count; i++)
+        transfer_describe(&transfers[i], launch, i);
+    Flight flight = {.device = lead,
+                     .transfers = transfers,
+                     .transfers_end = transfers + launch->arg_count,
+                     .launch = launch,
+                     .plan.count = 1};
+    Error ignored = {0}; /* the lead's own launch says it again */
+    bool fits = streaming_plan(&flight, 1, &ignored) == STATUS_OK;
+    error_clear(&ignored);
+    free(flight.plan.footprints);
+    free(transfers);
+    return fits;
+}
+
 static Lineup lead_alone(const char *reason)
 {
     return (Lineup){ONLY_THE_LEAD, reason, false};
@@ -151,6 +174,8 @@ static Status line_up(SplitOrder *order, Lineup *lineup, Error *err)
                           : split_filling(team->members[0], &job->launch->range, order->grains);
     if (order->grains.count < 2 * (int64_t)filling)
         *lineup = lead_alone("the range has too few items to fill several devices");
+    else if (lineup->members != ONLY_THE_LEAD && !fits_the_lead(job->launch, team->members[0]))
+        *lineup = lead_alone("the data is too large for the first member");
     return STATUS_OK;
 }
 
