@@ -153,6 +153,9 @@ void put_way_on(Emitter *e, const Insn *after);
 void put_own_zero(const Emitter *e);
 bool needs_own_zero(Emitter *e, const Block *block);
 
+/* overflow_tests.c */
+bool compares_counter_with_its_start(const Insn *comparison);
+
 /* hoisted_loops.c */
 void put_hoisted_loop(Emitter *e, const CountedLoop *loop);
 bool is_in_quick_loop(const Emitter *e);

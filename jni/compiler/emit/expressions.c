@@ -145,7 +145,9 @@ static void put_builtin(Emitter *e, const Insn *insn)
     } else if (insn->variant == BUILTIN_REINTERPRET) {
         put_form(e, "as_$T($0)", insn);
     } else if (insn->variant == BUILTIN_ABS && !is_real(insn->type)) {
-        put_form(e, "$0 < 0 ? ($T)(0 - ($U)$0) : $0", insn);
+        put_form(e, "$0 < 0 ? ", insn);
+        put_helper_call(e, "negate", insn);
+        put_form(e, " : $0", insn);
     } else {
         bool chooses = insn->variant == BUILTIN_MIN || insn->variant == BUILTIN_MAX;
         put(e, "%s", chooses && is_real(insn->type) ? "f" : "");
@@ -158,7 +160,6 @@ static const char *plain_form(const Insn *insn)
     static const char *const forms[] = {[OP_ADD] = "($T)(($U)$0 + ($U)$1)",
                                         [OP_SUB] = "($T)(($U)$0 - ($U)$1)",
                                         [OP_MUL] = "($T)(($U)$0 * ($U)$1)",
-                                        [OP_NEG] = "($T)(0 - ($U)$0)",
                                         [OP_AND] = "$0 & $1",
                                         [OP_OR] = "$0 | $1",
                                         [OP_XOR] = "$0 ^ $1",
@@ -193,11 +194,60 @@ static void put_proved_form(Emitter *e, const Insn *insn)
     put(e, " : ");
 }
 
+static bool is_constant(const Insn *value, int64_t number)
+{
+    return value->op == OP_CONST && value->bits == (uint64_t)number;
+}
+
+/* The integer that insn negates, or NULL. */
+static const Insn *negated_by(const Insn *insn)
+{
+    if (is_real(insn->type) || (insn->op != OP_NEG && insn->op != OP_SUB && insn->op != OP_MUL))
+        return NULL;
+    if (insn->op == OP_NEG || (insn->op == OP_MUL && is_constant(insn->args[1], -1)))
+        return insn->args[0];
+    return is_constant(insn->args[0], insn->op == OP_SUB ? 0 : -1) ? insn->args[1] : NULL;
+}
+
+static void put_through(Emitter *e, const char *helper, const Insn *value)
+{
+    put(e, "%s(", use_helper(e, helper, value->type, NULL));
+    put_operand(e, value);
+    put(e, ")");
+}
+
+static void put_ordering(Emitter *e, const Insn *insn)
+{
+    static const char *const rest[] = {[OP_LT] = " < $1",
+                                       [OP_GE] = " >= $1",
+                                       [OP_GT] = " > $1",
+                                       [OP_LE] = " <= $1",
+                                       [OP_BELOW] = " < (uint)$1"};
+    if (!compares_counter_with_its_start(insn)) {
+        put_form(e, plain_form(insn), insn);
+        return;
+    }
+    put(e, "%s", insn->op == OP_BELOW ? "(uint)" : "");
+    put_through(e, "hide", insn->args[0]);
+    put_form(e, rest[insn->op], insn);
+}
+
 void put_expression(Emitter *e, const Insn *insn)
 {
     if (insn->fact != 0 && !e->body.ignores_facts)
         put_proved_form(e, insn);
+    if (negated_by(insn)) {
+        put_through(e, "negate", negated_by(insn));
+        return;
+    }
     switch (insn->op) {
+    case OP_LT:
+    case OP_GE:
+    case OP_GT:
+    case OP_LE:
+    case OP_BELOW:
+        put_ordering(e, insn);
+        break;
     case OP_ADD:
     case OP_SUB:
         if (is_real(insn->type) && !e->plan->fast_math)

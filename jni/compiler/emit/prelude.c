@@ -74,6 +74,9 @@ static const Helper helpers[] = {
     {"byte_to", NULL, EXTENDED("s8", "(int)(char)")},
     {"char_to", NULL, EXTENDED("u16", "(int)(ushort)")},
     {"short_to", NULL, EXTENDED("s16", "(int)(short)")},
+    /* It takes an absolute value for positive, which the least integer's is not. */
+    {"negate", NULL, HIDDEN_FROM_NVIDIA("$T a", "a", "neg.s$B %0, %1", "\"$R\"(a)", "($T)(0 - ($U)(a))")},
+    {"hide", NULL, HIDDEN_FROM_NVIDIA("$T a", "a", "mov.b$B %0, %1", "\"$R\"(a)", "a")},
     /* A CPU traps on a divisor of 0 or -1, even where a check has made the result useless. */
     {"quotient", NULL, "$T $N($T a, $T b)\n{\n    return ($U)b + 1 > 1 ? a / b : ($T)(0 - ($U)a) & b;\n}\n"},
     {"remainder", NULL, "$T $N($T a, $T b)\n{\n    return ($U)b + 1 > 1 ? a % b : 0;\n}\n"},
