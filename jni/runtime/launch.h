@@ -59,8 +59,8 @@ typedef struct LaunchArg {
     /* If not NULL, the elements lie here in native memory, and array only tells arguments apart. */
     uint8_t *memory;
     bool page_locked;       /* memory is, for this device */
-    uint32_t element_bytes; /* set if the launch has a Reach */
     bool is_constant;       /* in constant memory, so its buffer holds nothing else */
+    uint32_t element_bytes; /* set if the launch has a Reach */
     Kept *kept;      /* may be NULL; with one, the array goes up only if that is empty, and stays there */
     size_t original; /* of an alias: the array's index */
 
