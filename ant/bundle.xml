@@ -3,6 +3,7 @@
     <property name="bundle.jdk" location="${java.home}"/>
     <property name="bundle.dir" location="${build}/bundle/merapi"/>
     <property name="bundle.archive" location="${build}/merapi-bundle.tar.xz"/>
+    <property name="bundle.xz" value="--x86 --lzma2=preset=6,dict=32MiB"/>
     <property name="bundle.max.bytes" value="45000000"/>
 
     <target name="bundle" depends="-java-tests, -c-tests, bench-build"
@@ -41,7 +42,7 @@
             <fileset dir="${bundle.dir}/c-tests" includes="*_test **/*.so*"/>
         </apply>
         <exec executable="tar" dir="${build}/bundle" failonerror="true">
-            <arg line="--owner=0 --group=0 --use-compress-program 'xz -T0 --x86 --lzma2=preset=6,dict=32MiB' -cf"/>
+            <arg line="--owner=0 --group=0 --use-compress-program 'xz -T0 ${bundle.xz}' -cf"/>
             <arg file="${bundle.archive}"/>
             <arg value="merapi"/>
         </exec>

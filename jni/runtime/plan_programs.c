@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    PROGRAMS_FOR_EACH_DEVICE = 8,      /* and the one that is right for any launch */
+    PROGRAMS_FOR_EACH_DEVICE = 8, /* and the one that is right for any launch */
+    LONG_SOURCE = 32 * 1024,      /* takes seconds to build, so a small launch starts with the general one */
     LEAST_BUILD_NS = 100 * 1000 * 1000 /* the last may have come from a cache, or been left unfinished */
 };
 
@@ -28,6 +29,23 @@ void plan_programs_always_rebuild(void)
 bool plan_programs_are_patient(PlanPrograms *programs)
 {
     return atomic_load(&programs->patience_ns) > 0 && !atomic_load(&always_rebuilds);
+}
+
+/* PoCL does most of a build in the program's first launch. */
+void plan_programs_note_launch(PlanPrograms *programs, bool was_makeshift, uint64_t kernel_ns)
+{
+    if (kernel_ns > 0 && atomic_load(&programs->has_unused_program) &&
+        atomic_exchange(&programs->has_unused_program, false))
+        atomic_fetch_add(&programs->patience_ns, (int64_t)kernel_ns);
+    else if (was_makeshift)
+        atomic_fetch_sub(&programs->patience_ns, (int64_t)kernel_ns);
+}
+
+static bool makes_do(PlanPrograms *programs, const ProgramWish *wish, uint32_t count)
+{
+    if (wish->is_urgent || atomic_load(&always_rebuilds))
+        return false;
+    return count > 0 ? plan_programs_are_patient(programs) : strlen(programs->plan->source) > LONG_SOURCE;
 }
 
 static bool merges(const uint8_t *settings)
@@ -140,7 +158,7 @@ Status plan_programs_get(PlanPrograms *programs, const ProgramWish *wish, Progra
     for (;;) {
         Search found = search(programs, wish);
         bool has_room = found.count < PROGRAMS_FOR_EACH_DEVICE;
-        bool waits = found.count > 0 && !wish->is_urgent && plan_programs_are_patient(programs);
+        bool waits = makes_do(programs, wish, found.count);
         if (found.best && (found.missed == 0 || waits || !has_room)) {
             *choice =
                 (ProgramChoice){found.best->program, found.best->settings, found.missed > 0 && has_room};
@@ -151,6 +169,7 @@ Status plan_programs_get(PlanPrograms *programs, const ProgramWish *wish, Progra
         uint64_t spent = os_nanoseconds() - start;
         *build_ns += spent;
         atomic_store(&programs->patience_ns, spent > LEAST_BUILD_NS ? (int64_t)spent : LEAST_BUILD_NS);
+        atomic_store(&programs->has_unused_program, true);
     }
 }
 

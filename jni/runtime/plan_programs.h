@@ -17,6 +17,7 @@ typedef struct PlanPrograms {
     BuiltProgram *built;
     /* The last build's time, less what has been spent in makeshifts since. */
     atomic_int_least64_t patience_ns;
+    atomic_bool has_unused_program;
 } PlanPrograms;
 
 typedef struct ProgramWish {
@@ -41,6 +42,8 @@ MUST_CHECK Status plan_programs_get(PlanPrograms *programs, const ProgramWish *w
                                     uint64_t *build_ns, Error *err);
 
 bool plan_programs_are_patient(PlanPrograms *programs);
+
+void plan_programs_note_launch(PlanPrograms *programs, bool was_makeshift, uint64_t kernel_ns);
 
 void plan_programs_free(PlanPrograms *programs);
 

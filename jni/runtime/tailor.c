@@ -68,8 +68,8 @@ static bool take_prover(Fitting *fitting)
 
 void fitting_close(Fitting *fitting, uint64_t kernel_ns)
 {
-    if (fitting->is_makeshift)
-        atomic_fetch_sub(&fitting->tailor->programs.patience_ns, (int64_t)kernel_ns);
+    if (fitting->tailor)
+        plan_programs_note_launch(&fitting->tailor->programs, fitting->is_makeshift, kernel_ns);
     if (fitting->prover)
         prover_free(atomic_exchange(&fitting->tailor->spare_prover, fitting->prover));
     fitting->prover = NULL;

@@ -1,5 +1,7 @@
 package io.merapi.runner;
 
+import java.io.File;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -8,24 +10,33 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import javax.management.JMException;
 import javax.management.ObjectName;
+import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.ClassNameFilter;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.LauncherDiscoveryRequest;
 import org.junit.platform.launcher.PostDiscoveryFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
-/** Runs the JUnit tests that a tag expression and a list of names select, and prints a line for each. */
+/**
+ * Runs the JUnit tests that a tag expression and a list of names select, and prints a line for each. Given a folder,
+ * it shares the classes with other JVMs: each runs those for which it is the first to make a file there.
+ */
 final class JUnitMain implements TestExecutionListener {
     private static final Pattern FRAMEWORK_FRAME =
             Pattern.compile("\\s+at (org\\.junit|java\\.base/(java\\.util\\.|jdk\\.internal\\.reflect)).*");
@@ -36,17 +47,28 @@ final class JUnitMain implements TestExecutionListener {
     private JUnitMain() {
     }
 
-    public static void main(String[] arguments) throws JMException {
+    public static void main(String[] arguments) throws JMException, IOException {
         List<String[]> names = Arrays.stream(arguments[1].split(",")).map(name -> name.split("#", 2)).toList();
         String[] classes = names.stream().map(name -> classPattern(name[0])).toArray(String[]::new);
         PostDiscoveryFilter methods = test -> FilterResult.includedIf(
                 names.stream().anyMatch(name -> isNamed(test, name)));
-        LauncherFactory.create().execute(LauncherDiscoveryRequestBuilder.request()
-                .selectors(DiscoverySelectors.selectPackage("io.merapi"))
+        Function<DiscoverySelector, LauncherDiscoveryRequest> request = selector -> LauncherDiscoveryRequestBuilder
+                .request().selectors(selector)
                 .filters(ClassNameFilter.includeClassNamePatterns(classes), methods)
                 .filters(TagFilter.includeTags(arguments[0]))
                 .configurationParameter("junit.jupiter.execution.timeout.default", 5 * Patience.FACTOR + " m")
-                .build(), new JUnitMain());
+                .build();
+        Launcher launcher = LauncherFactory.create();
+        TestPlan plan = launcher.discover(request.apply(DiscoverySelectors.selectPackage("io.merapi")));
+        if (arguments.length == 2) {
+            launcher.execute(plan, new JUnitMain());
+        } else {
+            for (String name : classesOf(plan)) {
+                if (new File(arguments[2], name).createNewFile()) {
+                    launcher.execute(request.apply(DiscoverySelectors.selectClass(name)), new JUnitMain());
+                }
+            }
+        }
         signalHandlers().forEach(line -> System.out.println(Verdict.MARK + "handler " + line));
         System.out.println(Verdict.MARK + "finished");
         System.exit(0);
@@ -58,6 +80,11 @@ final class JUnitMain implements TestExecutionListener {
         List<String> lines = report.toString().lines().map(String::strip)
                 .filter(line -> line.matches("SIG(SEGV|BUS|FPE|ILL|XFSZ|USR2): .*")).toList();
         return lines.isEmpty() ? List.of("the JVM's report lists none") : lines;
+    }
+
+    private static List<String> classesOf(TestPlan plan) {
+        return plan.getRoots().stream().flatMap(engine -> plan.getChildren(engine).stream())
+                .map(test -> ((ClassSource) test.getSource().orElseThrow()).getClassName()).sorted().toList();
     }
 
     private static String classPattern(String name) {

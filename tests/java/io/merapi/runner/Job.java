@@ -9,8 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** One test process: a JVM in some mode, or a cmocka program. */
-record Job(String name, Mode mode, Options options) {
+/**
+ * One test process: a JVM in some mode, or a cmocka program.
+ *
+ * @param claims the folder through which it shares its classes with another JVM, or null
+ */
+record Job(String name, Mode mode, Options options, Path claims) {
     private static final long DEADLINE_MINUTES = 12L * Patience.FACTOR;
     private static final Path VENDORS = Path.of("/etc/OpenCL/vendors");
     private static final Path OCLGRIND = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
@@ -89,6 +93,9 @@ record Job(String name, Mode mode, Options options) {
             default -> "-Dmerapi.fallback=never";
         });
         command.addAll(List.of(JUnitMain.class.getName(), mode.tags(), options.test()));
+        if (claims != null) {
+            command.add(claims.toString());
+        }
         return command;
     }
 

@@ -48,8 +48,13 @@ public final class TestRunner {
     private static List<Job> jobs(Options options) throws IOException {
         List<Job> jobs = new ArrayList<>();
         for (Mode mode : options.modes()) {
-            if (mode != Mode.C) {
-                jobs.add(new Job(mode.toString(), mode, options));
+            if (mode == Mode.EXTENDED && options.test().isEmpty()) {
+                Path claims = Files.createTempDirectory(Files.createDirectories(options.work()), "claims");
+                for (int part = 1; part <= PROCESSES_AT_ONCE; part++) {
+                    jobs.add(new Job(mode + "-" + part, mode, options, claims));
+                }
+            } else if (mode != Mode.C) {
+                jobs.add(new Job(mode.toString(), mode, options, null));
             } else if (Files.isDirectory(options.cTests())) {
                 try (Stream<Path> files = Files.list(options.cTests())) {
                     files.map(file -> file.getFileName().toString())
@@ -57,7 +62,7 @@ public final class TestRunner {
                             .filter(name -> options.test().isEmpty()
                                     || List.of(options.test().split(",")).contains(name))
                             .sorted()
-                            .forEach(name -> jobs.add(new Job(name, mode, options)));
+                            .forEach(name -> jobs.add(new Job(name, mode, options, null)));
                 }
             }
         }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * One JVM of {@link InPlaceStress}. Two threads launch large arrays again and again, while a third makes the heap grow,
@@ -25,6 +26,7 @@ final class StressedHeap {
     private final AtomicLong launches = new AtomicLong();
     private final Semaphore launched = new Semaphore(0);
     private volatile boolean stopping;
+    private volatile boolean resting;
     private long committed;
     private int shrinkings;
     private int regrowths;
@@ -155,6 +157,9 @@ final class StressedHeap {
                 mix.launchAndCheck(random);
                 launches.incrementAndGet();
                 launched.release();
+                while (resting) {
+                    LockSupport.parkNanos(10_000_000);
+                }
                 if (random.nextInt(40) == 0) {
                     System.gc(); // between two launches of one array, where the other thread's fall anywhere
                 }
@@ -176,11 +181,13 @@ final class StressedHeap {
             System.gc();
             awaitLaunches(random.nextInt(3));
         }
-        // ZGC gives pages back only once they have been idle for a second.
+        // ZGC gives pages back only once they have been idle for a second, which busy launchers can prevent.
         for (int turn = 0; patient && turn < 50 && Runtime.getRuntime().totalMemory() >= committed; turn++) {
+            resting = turn > 6;
             System.gc();
             Thread.sleep(200);
         }
+        resting = false;
         noteHeapSize();
         awaitLaunches(LAUNCHES_IN_A_CALM);
         ballast.forEach(Canary::check);

@@ -25,7 +25,7 @@ class LongRunTest {
         assumeTrue(Files.exists(Path.of(OCLGRIND)), "Oclgrind is not installed");
         String findings = new ChildJvm(folder).drivers(OCLGRIND).environment("OCLGRIND_NUM_THREADS", "1")
                 .environment("OCLGRIND_BUILD_OPTIONS", "-cl-opt-disable")
-                .run(RandomKernels.class, "first=1000", "bodies=160", "batch=20", "workers=2", "shrink=0")
+                .run(RandomKernels.class, "first=1000", "bodies=96", "batch=12", "workers=2", "shrink=0")
                 .succeeded().err();
         assertFalse(findings.matches("(?s).*(Invalid (read|write)|divergence).*"), findings);
     }

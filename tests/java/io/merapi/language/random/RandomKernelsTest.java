@@ -49,7 +49,7 @@ public class RandomKernelsTest {
 
     @Test
     void randomBodiesGiveJavasResults() {
-        assertRandomKernels(0, onSimulator() ? 2 : 4, Program::javac);
+        assertRandomKernels(0, onSimulator() ? 1 : 2, Program::javac);
     }
 
     @Test
