@@ -32,6 +32,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,6 +104,7 @@ class OpenClKernelTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(named = "merapi.test.mode", matches = "oclgrind", disabledReason = "it is too slow")
     void launchesThatWriteOneArrayLoseNothing() {
         OpenClKernel add = build(SOURCE, "add");
         int[] counts = new int[3];

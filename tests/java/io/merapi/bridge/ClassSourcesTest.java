@@ -22,6 +22,7 @@ import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -75,6 +76,7 @@ class ClassSourcesTest {
     }
 
     @Test
+    @Tag("extended")
     void aNamedModuleThatOpensNothing() throws Exception {
         Path module = Sources.compile(folder, Map.of("App.java", APP.replace("FACTOR", "3"),
                 "module-info.java", "module app { requires io.merapi; }"));
@@ -91,6 +93,7 @@ class ClassSourcesTest {
     }
 
     @Test
+    @Tag("extended")
     void jshellAndAMethodThatItRedefines() {
         try (JShell shell = JShell.builder().remoteVMOptions("-Dmerapi.fallback=never").build()) {
             shell.addToClasspath(ChildJvm.MERAPI_JAR.toString());

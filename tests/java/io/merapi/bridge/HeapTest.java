@@ -12,6 +12,7 @@ import io.merapi.Execution;
 import io.merapi.Kernel;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What travels in the device heap, and what comes back. */
@@ -99,6 +100,7 @@ class HeapTest {
     }
 
     @Test
+    @Tag("extended")
     void aRingOfAMillionObjectsNeedsNeitherStackNorLocalReferences() {
         int count = 1_000_000;
         Link last = new Link(1, null, null);

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -30,6 +31,7 @@ class LibraryTest {
     private Path folder;
 
     @Test
+    @Tag("extended")
     void applicationsWithTheirOwnMerapiComeAndGo() throws Exception {
         Path unpacked = Files.createDirectory(folder.resolve("unpacked"));
         String classes = Sources.compile(folder, Map.of("App.java", APP)).toString();

@@ -18,6 +18,7 @@ class CallSweepTest {
 
     @ParameterizedTest(name = "{0}: {1}")
     @CsvSource({"transfer=staged slices=1, SMALL LARGE RESIDENT", "transfer=staged slices=5, LARGE"})
+    @Tag("extended")
     void everyCallMayFail(String properties, String scenarios) throws Exception {
         sweep("", properties, scenarios, "FAIL");
     }

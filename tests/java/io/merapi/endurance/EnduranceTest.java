@@ -30,6 +30,7 @@ class EnduranceTest {
     }
 
     @Test
+    @Tag("extended")
     void aCrowdGetsRightResults() throws IOException, InterruptedException {
         assertPasses("crowd seconds=1 platform=32 virtual=0 largest=100000 deadline=120");
     }

@@ -30,6 +30,7 @@ class DeviceGroupTest {
     }
 
     @Test
+    @Tag("extended")
     void launchesAreSplitAndSurviveFailures() throws Exception {
         run("-XX:+CheckJNICalls", "basics");
     }

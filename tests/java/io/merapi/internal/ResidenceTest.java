@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,6 +188,7 @@ class ResidenceTest {
 
     @ParameterizedTest
     @CsvSource({"staged, arrays", "in-place, residences"})
+    @Tag("extended")
     void largeArraysMoveAndAreFreedWhenAbandoned(String way, String abandoned, @TempDir Path folder) throws Exception {
         new ChildJvm(folder).environment("POCL_MEMORY_LIMIT", "1").option("-Xms128m").option("-Xmx128m")
                 .option("-XX:+AlwaysPreTouch").option("-XX:-CheckJNICalls").option("-D" + TRANSFER + "=" + way)

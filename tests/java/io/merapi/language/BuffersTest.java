@@ -38,6 +38,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -217,6 +218,7 @@ class BuffersTest {
     }
 
     @Test
+    @DisabledIfSystemProperty(named = "merapi.test.mode", matches = "oclgrind", disabledReason = "it is too slow")
     void launchesThatWriteOneBufferLoseNothing() {
         IntBuffer counts = ByteBuffer.allocateDirect(12).order(LITTLE_ENDIAN).asIntBuffer();
         IntStream.range(0, 3).mapToObj(worker -> CompletableFuture.runAsync(() -> {

@@ -129,7 +129,7 @@ class OtherCompilersTest {
 
     @Test
     void randomKernelsFromEcj() {
-        RandomKernelsTest.assertRandomKernels(500, 1, source -> ecj(Program.NAME, source, "-17"));
+        RandomKernelsTest.assertRandomKernels(500, 3, source -> ecj(Program.NAME, source, "-17"));
     }
 
     @Test

@@ -13,7 +13,9 @@ import java.util.stream.Stream;
 
 /** Runs the test suite, for Ant and for the bundle: a process for each mode and each C test program. */
 public final class TestRunner {
-    private static final int PROCESSES_AT_ONCE = 2;
+    /** More than CI's two cores, since many tests wait. */
+    private static final int PROCESSES_AT_ONCE = 3;
+    private static final int JVMS_FOR_A_LONG_MODE = 2;
     private static final int MAX_LINES_SHOWN = 400;
 
     private TestRunner() {
@@ -48,9 +50,9 @@ public final class TestRunner {
     private static List<Job> jobs(Options options) throws IOException {
         List<Job> jobs = new ArrayList<>();
         for (Mode mode : options.modes()) {
-            if (mode == Mode.EXTENDED && options.test().isEmpty()) {
+            if ((mode == Mode.DEVICE || mode == Mode.EXTENDED) && options.test().isEmpty()) {
                 Path claims = Files.createTempDirectory(Files.createDirectories(options.work()), "claims");
-                for (int part = 1; part <= PROCESSES_AT_ONCE; part++) {
+                for (int part = 1; part <= JVMS_FOR_A_LONG_MODE; part++) {
                     jobs.add(new Job(mode + "-" + part, mode, options, claims));
                 }
             } else if (mode != Mode.C) {

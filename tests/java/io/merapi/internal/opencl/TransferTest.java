@@ -50,6 +50,7 @@ class TransferTest {
     @ParameterizedTest
     @CsvSource({"G1, auto", "G1, staged", "G1, in-place", "G1, shared", "Parallel, in-place", "Serial, in-place",
         "Z, in-place", "Shenandoah, in-place"})
+    @Tag("extended")
     void arraysSurviveTheCollector(String collector, String way) throws IOException, InterruptedException {
         String slices = "auto".equals(way) || "Serial".equals(collector) ? "auto" : "5";
         checkWays(jvm(collector, way).option("-Dmerapi.slices=" + slices), collector, way);
@@ -57,6 +58,7 @@ class TransferTest {
 
     @ParameterizedTest
     @CsvSource({"in-place, staged", "shared, shared"})
+    @Tag("extended")
     void aPinThatIsACopyIsNeverLocked(String way, String taken) throws IOException, InterruptedException {
         assertEquals(List.of(taken), waysTaken(jvm("G1", way)));
     }

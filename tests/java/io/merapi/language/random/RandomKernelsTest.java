@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 /** A short run of the generator. {@link RandomKernels} makes long ones, and shrinks what they find. */
 @Tag("kernel")
 public class RandomKernelsTest {
-    private static final int BATCH = 20;
+    private static final int BATCH = 8;
 
     /** Asserts that {@code programs} programs of consecutive seeds give Java's results. */
     public static void assertRandomKernels(long first, int programs, Function<String, Compiled> compiler) {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,7 @@ class DemoTest {
     }
 
     @Test
+    @Tag("extended")
     void drawsItsOwnImageOtherwise() throws Exception {
         onDevice();
         Picture edges = Pictures.read(folder.resolve("demo.png"));
