@@ -7,7 +7,7 @@
 
 enum {
     PROGRAMS_FOR_EACH_DEVICE = 8, /* and the one that is right for any launch */
-    LONG_SOURCE = 32 * 1024,      /* takes seconds to build, so a small launch starts with the general one */
+    LONG_SOURCE = 160 * 1024,     /* takes seconds to build, so a small launch starts with the general one */
     LEAST_BUILD_NS = 100 * 1000 * 1000 /* the last may have come from a cache, or been left unfinished */
 };
 

@@ -40,9 +40,8 @@ public class NewerJdkTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"PatternsTest", "ExactMathTest", "BitMethodsTest", "JdkMethodsTest", "ExceptionsTest",
-        "AtomicOperationsTest", "DispatchTest", "LocalObjectsTest", "ControlFlowTest", "BuffersTest",
-        "PinnedMemoryTest"})
+    @ValueSource(strings = {"PatternsTest,ExactMathTest,BitMethodsTest,JdkMethodsTest,ExceptionsTest,DispatchTest",
+        "AtomicOperationsTest,LocalObjectsTest,ControlFlowTest,BuffersTest,PinnedMemoryTest"})
     void passes(String test, @TempDir Path folder) throws IOException, InterruptedException {
         Optional<Path> jdk = newestJdk();
         assumeTrue(jdk.isPresent(), "no JDK 21 or later is installed");

@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 public final class TestRunner {
     /** More than CI's two cores, since many tests wait. */
     private static final int PROCESSES_AT_ONCE = 3;
-    private static final int JVMS_FOR_A_LONG_MODE = 2;
     private static final int MAX_LINES_SHOWN = 400;
 
     private TestRunner() {
@@ -52,7 +51,7 @@ public final class TestRunner {
         for (Mode mode : options.modes()) {
             if ((mode == Mode.DEVICE || mode == Mode.EXTENDED) && options.test().isEmpty()) {
                 Path claims = Files.createTempDirectory(Files.createDirectories(options.work()), "claims");
-                for (int part = 1; part <= JVMS_FOR_A_LONG_MODE; part++) {
+                for (int part = 1; part <= (mode == Mode.DEVICE ? 2 : PROCESSES_AT_ONCE); part++) {
                     jobs.add(new Job(mode + "-" + part, mode, options, claims));
                 }
             } else if (mode != Mode.C) {
