@@ -201,15 +201,13 @@ static Status learn_jvm(JNIEnv *env, Error *err)
 
 static uint64_t identity_hash(ArrayHost *host, HostArray *array)
 {
-    JNIEnv *env = ((JavaArrays *)host)->env;
+    JNIEnv *env = env_of(host);
     jclass system = (*env)->FindClass(env, "java/lang/System");
     jmethodID method =
         system ? (*env)->GetStaticMethodID(env, system, "identityHashCode", "(Ljava/lang/Object;)I") : NULL;
     jint hash = method ? (*env)->CallStaticIntMethod(env, system, method, (jarray)array) : 0;
-    if ((*env)->ExceptionCheck(env)) { /* the launch has succeeded, and the profile can do without */
-        (*env)->ExceptionClear(env);
+    if (threw(env)) /* the launch has succeeded, and the profile can do without */
         hash = 0;
-    }
     (*env)->DeleteLocalRef(env, system);
     return (uint32_t)hash;
 }

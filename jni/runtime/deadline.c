@@ -24,6 +24,11 @@ bool deadline_is_strict(const Device *device)
            !state->quirks.simulator;
 }
 
+bool device_may_borrow_memory(const Device *device)
+{
+    return !deadline_is_strict(device) && !device->is_remote;
+}
+
 bool deadline_applies(const Device *device, CallKind kind)
 {
     if (deadline_is_strict(device))

@@ -35,6 +35,10 @@ typedef struct Backlog {
 
 bool deadline_is_strict(const Device *device);
 
+/* A command that was abandoned may run when the memory is no longer the array's. And what is lent to a server
+ * crosses the network whole. */
+bool device_may_borrow_memory(const Device *device);
+
 /* Whether such a call has a deadline on this device. */
 bool deadline_applies(const Device *device, CallKind kind);
 

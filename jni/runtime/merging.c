@@ -31,17 +31,12 @@ static uint32_t copies_of(const uint32_t by_dependence[4], uint32_t x, uint32_t 
     return by_dependence[0] + by_dependence[1] * x + by_dependence[2] * y + by_dependence[3] * x * y;
 }
 
-static double item_count(const Range *range)
-{
-    return (double)range->size[0] * range->size[1] * range->size[2];
-}
-
 static bool suits(const PlanMerging *merging, const Device *device, const Range *range, uint32_t x,
                   uint32_t y)
 {
     return (x == 1 || merging->is_possible[0]) && (y == 1 || merging->is_possible[1]) &&
            copies_of(merging->carried, x, y) + copies_of(merging->loads, x, y) <= MOST_LIVE_WORDS &&
-           item_count(range) >= (double)x * y * ITEMS_FOR_EACH_UNIT * device->compute_units &&
+           range_item_count(range) >= (double)x * y * ITEMS_FOR_EACH_UNIT * device->compute_units &&
            (x == 1 || range->size[0] >= range->group[0] * (int32_t)x) &&
            (y == 1 || range->size[1] >= range->group[1] * (int32_t)y);
 }
@@ -68,7 +63,7 @@ static bool merge_to_share_loads(const PlanMerging *merging, const Device *devic
 static void merge_light_items(const PlanMerging *merging, const Device *device, Range *range)
 {
     if (device->type == DEVICE_CPU ||
-        item_count(range) < (double)LIGHT_ITEMS_FOR_EACH_UNIT * device->compute_units)
+        range_item_count(range) < (double)LIGHT_ITEMS_FOR_EACH_UNIT * device->compute_units)
         return;
     if (suits(merging, device, range, 1, LIGHT_ITEMS_MERGED))
         range->merged[1] = LIGHT_ITEMS_MERGED;

@@ -20,7 +20,7 @@ Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, Pi
     if (!made)
         return fail(err, STATUS_NO_MEMORY, "out of memory locking pages");
     made->device = device;
-    if (deadline_is_strict(device) || device->is_remote) { /* it stages everything */
+    if (!device_may_borrow_memory(device)) { /* it stages everything */
         *pinned = made;
         return STATUS_OK;
     }

@@ -24,6 +24,11 @@ static size_t items_that_fit_the_stack(const Device *device, uint32_t private_by
     return os_default_stack_size() / 2 / private_bytes;
 }
 
+double range_item_count(const Range *range)
+{
+    return (double)range->size[0] * range->size[1] * range->size[2];
+}
+
 int32_t range_tile(const Range *range, uint32_t dimension)
 {
     return range->group[dimension] * (range->merged[dimension] > 1 ? range->merged[dimension] : 1);
@@ -70,8 +75,7 @@ static void choose_dividing_group(Range *range, const Device *device, size_t lim
  * brief items. Only two sizes, since PoCL compiles once for each. */
 static size_t wanted_items(const Range *range, const Device *device, Grouping grouping)
 {
-    double groups_per_unit =
-        (double)range->size[0] * range->size[1] * range->size[2] / USUAL_GROUP_ITEMS / device->compute_units;
+    double groups_per_unit = range_item_count(range) / USUAL_GROUP_ITEMS / device->compute_units;
     if (device->type != DEVICE_CPU)
         return groups_per_unit >= 1 ? USUAL_GROUP_ITEMS : SMALL_GPU_GROUP_ITEMS;
     bool is_balanced = groups_per_unit >= GROUPS_TO_BALANCE_A_CPU;

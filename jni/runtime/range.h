@@ -18,6 +18,9 @@ typedef enum Grouping {
     GROUPING_FREE_AND_BRIEF /* its items have no loops */
 } Grouping;
 
+/* Of a range whose group has been chosen. */
+double range_item_count(const Range *range);
+
 /* The items that one OpenCL group covers in a dimension. */
 int32_t range_tile(const Range *range, uint32_t dimension);
 

@@ -27,13 +27,6 @@ static size_t most_bytes_moved(const Transfer *transfer)
     return extent_bytes(extent_hull(transfer->touch.read, transfer->touch.written));
 }
 
-/* A command that was abandoned may run when the memory is no longer the array's. And what is lent to a server
- * crosses the network whole. */
-static bool may_lend_memory(const Flight *flight)
-{
-    return !deadline_is_strict(flight->device) && !flight->device->is_remote;
-}
-
 static bool can_share(const Flight *flight, const Transfer *transfer)
 {
     const LaunchArg *arg = transfer->arg;
@@ -44,7 +37,7 @@ static bool can_share(const Flight *flight, const Transfer *transfer)
         !flight->device->state->quirks.never_copies_shared_memory)
         return false;
     /* With a judge, its writes could not be discarded. */
-    return may_lend_memory(flight) && !(transfer->is_modified && flight->launch->judge);
+    return device_may_borrow_memory(flight->device) && !(transfer->is_modified && flight->launch->judge);
 }
 
 /* But for the pins. */
@@ -98,7 +91,7 @@ static bool may_lock(const Flight *flight, const Transfer *transfer)
     size_t bytes = most_bytes_moved(transfer);
     if (bytes == 0 || !transfer_needs_pins(transfer) || host->pins_copy || !host->identify || !host->epoch)
         return false;
-    if (!may_lend_memory(flight))
+    if (!device_may_borrow_memory(flight->device))
         return false;
     if (transfer->arg->bytes < transfer->window.end)
         return false; /* its length is not known */
@@ -139,8 +132,8 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
         return ROUTE_NONE;
     if (should_share(flight, transfer))
         return ROUTE_SHARED;
-    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked && may_lend_memory(flight) &&
-        most_bytes_moved(transfer) >= SMALLEST_LOCKED_ARRAY)
+    if (transfer->arg->kind == LAUNCH_ARRAY && transfer->arg->page_locked &&
+        device_may_borrow_memory(flight->device) && most_bytes_moved(transfer) >= SMALLEST_LOCKED_ARRAY)
         return ROUTE_DIRECT;
     size_t room = tray_room_for(transfer);
     if (!transfer->by_slice && room <= LARGEST_TRAY_ARRAY && room <= *tray_room) {

@@ -145,7 +145,7 @@ static bool has_whole_tiles(const Range *range)
 
 static bool has_many_items(const Range *range)
 {
-    return (double)range->size[0] * range->size[1] * range->size[2] >= MANY_ITEMS;
+    return range_item_count(range) >= MANY_ITEMS;
 }
 
 static void choose_settings(const Plan *plan, Attempt *attempt)

@@ -8,15 +8,13 @@
  * Where the group provably stays together (group_control.h) they are plain barriers. A failed item goes on to
  * the next, where the others learn of it and all take the shortest way out. */
 #include "compiler/emit/emit.h"
-#include "compiler/ir/loops.h"
 
 #define BARRIER "    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);\n"
 
 /* By block: whether it starts a loop that may have a barrier. */
-static const bool *find_broken_loops(Compiler *c, const Func *func)
+static const bool *find_broken_loops(Compiler *c, const Func *func, Loop *const *loops)
 {
     bool *is_broken = NEW_ARRAY(c, bool, func->blocks.count);
-    Loop **loops = find_natural_loops(c, func);
     EACH_BLOCK (block, func) {
         is_broken[block->index] |= !loops && block->starts_loop;
         EACH_INSN (insn, block)
@@ -34,8 +32,7 @@ static uint32_t place_of_header(const Emitter *e, const Block *header)
 
 bool goes_round_by_switch(const Emitter *e, const Block *from, const Block *to)
 {
-    return e->body.is_broken_loop && e->body.is_broken_loop[to->index] && to->index <= from->index &&
-           !(e->body.loop && is_in_loop(e->body.loop, to));
+    return e->body.is_broken_loop && e->body.is_broken_loop[to->index] && to->index <= from->index;
 }
 
 void put_way_round(const Emitter *e, const Block *header)
@@ -47,7 +44,7 @@ void put_way_round(const Emitter *e, const Block *header)
 static void put_resumption(Emitter *e)
 {
     const Func *func = e->function->func;
-    e->body.is_broken_loop = find_broken_loops(e->c, func);
+    e->body.is_broken_loop = find_broken_loops(e->c, func, e->body.natural_loops);
     put(e, "    int resume = 0;\n    volatile int step;\nnext_round:\n    step = resume;\n"
            "next_step:\n    switch (step) {\n    case -1: goto wait;\n");
     for (uint32_t i = 1; i <= e->function->barrier_count; i++)

@@ -30,7 +30,7 @@ typedef struct Body {
     int32_t commented_line;
     uint32_t barriers_written;
     const bool *is_broken_loop; /* by header; set for the kernel with one barrier */
-    Loop *const *natural_loops; /* by block; found when first needed */
+    Loop *const *natural_loops; /* by block; NULL if one can be entered in its middle */
     bool has_checks;
     bool has_failing_calls;
 } Body;
@@ -172,6 +172,8 @@ void put_tail_start(Emitter *e);
 void put_merged_blocks(Emitter *e);
 
 /* functions.c */
+/* Whether the kernel begins by clearing its group's memory, which ends at a barrier. */
+bool has_group_start(const Emitter *e);
 void put_program(Emitter *e);
 
 #endif

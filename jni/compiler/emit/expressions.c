@@ -4,11 +4,6 @@
 
 #include "compiler/directives.h"
 
-static bool is_real(JavaType type)
-{
-    return type == TYPE_FLOAT || type == TYPE_DOUBLE;
-}
-
 void put_operand(Emitter *e, const Insn *value)
 {
     if (value->op == OP_CONST) {
@@ -192,11 +187,6 @@ static void put_proved_form(Emitter *e, const Insn *insn)
     put(e, "PROVED_%u ? ", insn->fact);
     put_form(e, forms[insn->op], insn);
     put(e, " : ");
-}
-
-static bool is_constant(const Insn *value, int64_t number)
-{
-    return value->op == OP_CONST && value->bits == (uint64_t)number;
 }
 
 /* The integer that insn negates, or NULL. */

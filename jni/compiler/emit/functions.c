@@ -7,6 +7,11 @@ static bool has_barriers(const Emitter *e)
     return e->kernel->entry->barrier_count > 0;
 }
 
+bool has_group_start(const Emitter *e)
+{
+    return has_barriers(e) || e->local_declarations.count > 0;
+}
+
 static bool is_pointer(const Input *input)
 {
     return input->kind == INPUT_BUFFER || input->kind == INPUT_LOCAL || input->kind == INPUT_PRIVATE;
@@ -169,7 +174,7 @@ static void put_kernel(Emitter *e, InputList shared)
     put(e, ")\n{\n");
     put_ids(e);
     put_input_values(e);
-    if (has_barriers(e) || e->local_declarations.count > 0)
+    if (has_group_start(e))
         put_group_start(e);
     if (e->functions.count > 1) {
         put(e, "    Shared inputs = {0");

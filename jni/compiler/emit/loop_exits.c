@@ -4,14 +4,9 @@
  * That takes an exclusive or, since an optimiser would split a plain one into a loop that never ends. */
 #include "compiler/emit/emit.h"
 
-static bool has_barriers(const Emitter *e)
-{
-    return e->kernel->entry->barrier_count > 0 || e->local_declarations.count > 0;
-}
-
 void put_own_zero(const Emitter *e)
 {
-    if (has_barriers(e))
+    if (has_group_start(e))
         put(e, "#ifdef POCL_DEVICE_ADDRESS_BITS\n#define OWN_ZERO (int)(get_local_id(0) >> 30)\n"
                "#else\n#define OWN_ZERO 0\n#endif\n");
 }
@@ -26,10 +21,9 @@ bool needs_own_zero(Emitter *e, const Block *block)
 {
     const GroupControl *control = e->body.control;
     bool is_behind_switch = e->function->barrier_count > 0 && !control; /* where PoCL trusts no block */
-    if (!has_barriers(e) || !block->in_loop || is_behind_switch || (control && control->steers[block->index]))
+    if (!has_group_start(e) || !block->in_loop || is_behind_switch ||
+        (control && control->steers[block->index]))
         return false;
-    if (!e->body.natural_loops)
-        e->body.natural_loops = find_natural_loops(e->c, e->function->func);
     Loop *const *loops = e->body.natural_loops;
     if (!loops)
         return true;

@@ -161,7 +161,7 @@ static bool has_stop(const Emitter *e, const CountedLoop *loop)
 static void put_blocks(Emitter *e)
 {
     const Func *func = e->function->func;
-    e->body.loops = find_counted_loops(e->c, func);
+    e->body.loops = find_counted_loops(e->c, func, e->body.natural_loops);
     for (uint32_t i = 0; i < func->blocks.count; i++) {
         const CountedLoop *loop = e->body.loops.by_header[i];
         if (loop && !has_stop(e, loop)) {
@@ -192,6 +192,7 @@ void put_body(Emitter *e)
     const Function *function = e->function;
     choose_inline_values(e, function->func);
     put_declarations(e);
+    e->body.natural_loops = find_natural_loops(e->c, function->func);
     if (function->barrier_count > 0)
         put_barrier_start(e);
     if (e->body.merging)

@@ -104,8 +104,7 @@ static bool approximates(const Emitter *e, const Insn *insn)
 {
     if (insn->op == OP_BUILTIN && insn->variant >= BUILTIN_SIN && insn->variant <= BUILTIN_HYPOT)
         return true;
-    bool is_real = insn->type == TYPE_FLOAT || insn->type == TYPE_DOUBLE;
-    return e->plan->fast_math && (is_real || computes_with_floats(insn));
+    return e->plan->fast_math && (is_real(insn->type) || computes_with_floats(insn));
 }
 
 static void note_needs(const Emitter *e, const Insn *insn)

@@ -64,7 +64,7 @@ void put_constant(const Emitter *e, const Insn *constant)
 {
     int64_t value = (int64_t)constant->bits;
     const char *suffix = constant->type == TYPE_LONG ? "L" : "";
-    if (constant->type == TYPE_FLOAT || constant->type == TYPE_DOUBLE)
+    if (is_real(constant->type))
         put_real(e, constant->bits, constant->type == TYPE_DOUBLE);
     else if (value == (constant->type == TYPE_LONG ? INT64_MIN : INT32_MIN))
         put(e, "(%" PRId64 "%s - 1)", value + 1, suffix);

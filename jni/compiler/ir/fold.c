@@ -9,7 +9,12 @@ static bool is_integer(JavaType type)
     return type == TYPE_INT || type == TYPE_LONG;
 }
 
-static bool is_constant(const Insn *insn, int64_t value)
+bool is_real(JavaType type)
+{
+    return type == TYPE_FLOAT || type == TYPE_DOUBLE;
+}
+
+bool is_constant(const Insn *insn, int64_t value)
 {
     return insn->op == OP_CONST && is_integer(insn->type) && (int64_t)insn->bits == value;
 }

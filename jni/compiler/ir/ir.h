@@ -164,6 +164,9 @@ void ir_return(Builder *b, Insn *value);
 Insn *ir_resolve(Insn *insn);
 
 /* fold.c */
+bool is_real(JavaType type);
+/* Whether insn is that int or long. */
+bool is_constant(const Insn *insn, int64_t value);
 /* Integer operations on constants. False if op is not one, or would throw. */
 bool fold_integers(const Insn *insn, uint64_t left, uint64_t right, uint64_t *result);
 /* A simpler value than insn, built through b, or NULL. */

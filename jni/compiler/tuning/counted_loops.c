@@ -160,9 +160,8 @@ static bool assign_roles(Finder *f)
 static bool gather_insns(Compiler *c, Finder *f, Loop *const *loops, const Block *header)
 {
     const Loop *loop = loops[header->index];
-    f->loop = (CountedLoop){.header = header};
+    f->loop = (CountedLoop){.header = header, .last = header};
     f->insns.count = 0;
-    f->loop.last = header;
     for (uint32_t i = header->index; i < f->func->blocks.count && loops[i] == loop; i++) {
         f->loop.last = f->func->blocks.items[i];
         EACH_INSN (insn, f->loop.last) {
@@ -177,11 +176,10 @@ static bool gather_insns(Compiler *c, Finder *f, Loop *const *loops, const Block
     return !loop->has_inner_loop;
 }
 
-CountedLoops find_counted_loops(Compiler *c, const Func *func)
+CountedLoops find_counted_loops(Compiler *c, const Func *func, Loop *const *loops)
 {
     CountedLoops found = {NEW_ARRAY(c, const CountedLoop *, func->blocks.count),
                           NEW_ARRAY(c, uint8_t, func->insn_count)};
-    Loop **loops = find_natural_loops(c, func);
     Finder f = {.func = func, .roles = found.roles};
     EACH_BLOCK (block, func) {
         if (!loops || !block->starts_loop || !gather_insns(c, &f, loops, block) || !assign_roles(&f))

@@ -2,6 +2,7 @@
 #ifndef MERAPI_COMPILER_TUNING_COUNTED_LOOPS_H
 #define MERAPI_COMPILER_TUNING_COUNTED_LOOPS_H
 
+#include "compiler/ir/loops.h"
 #include "compiler/lower/kernel.h"
 
 typedef enum LoopRole {
@@ -30,7 +31,7 @@ typedef struct CountedLoops {
     uint8_t *roles;                /* by id: a LoopRole */
 } CountedLoops;
 
-CountedLoops find_counted_loops(Compiler *c, const Func *func);
+CountedLoops find_counted_loops(Compiler *c, const Func *func, Loop *const *loops);
 
 bool is_in_loop(const CountedLoop *loop, const Block *block);
 

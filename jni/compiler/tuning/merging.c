@@ -116,7 +116,7 @@ static bool is_bound_by_loads(Merging *merging, const Func *func, Loop *const *l
             loads += is_load;
             if (insn->op == OP_PHI)
                 merging->costs.carried[along] += java_type_size(insn->type) / 4;
-            else if (!is_load && (insn->type == TYPE_FLOAT || insn->type == TYPE_DOUBLE))
+            else if (!is_load && is_real(insn->type))
                 work++;
         }
     }

@@ -22,11 +22,6 @@ enum {
     FIRST_LAUNCH_NS = 150 * 1000 * 1000 /* with its build */
 };
 
-static double item_count(const Range *range)
-{
-    return (double)range->size[0] * range->size[1] * range->size[2];
-}
-
 /* Why the launch belongs to one device whatever its items touch, or NULL. */
 static const char *bond_of(const TeamLaunch *job)
 {
@@ -74,7 +69,7 @@ static Prospect prospect_of(const TeamLaunch *job)
     const Device *lead = job->team->members[0];
     Prospect prospect = {.able = ONLY_THE_LEAD,
                          .peers = ONLY_THE_LEAD,
-                         .items = item_count(&job->launch->range),
+                         .items = range_item_count(&job->launch->range),
                          .bytes = bytes_touched(job->launch)};
     for (size_t i = 1; i < job->team->count; i++) {
         const Device *other = job->team->members[i];
@@ -91,7 +86,7 @@ static Prospect prospect_of(const TeamLaunch *job)
 
 static uint64_t key_of(const TeamLaunch *job)
 {
-    int magnitude = ilogb(item_count(&job->launch->range));
+    int magnitude = ilogb(range_item_count(&job->launch->range));
     uint64_t hash = hash_more(HASH_START, &magnitude, sizeof magnitude);
     for (size_t i = 0; i < job->team->count; i++)
         hash = hash_more(hash, &job->team->members[i]->index, sizeof(size_t));
@@ -191,7 +186,7 @@ static void explain(TeamResult *shares, const char *reason)
 static Status run_alone(const Launch *launch, const Account *account, LaunchResult *result, Error *err)
 {
     const Footprint *whole = launch->reach->whole;
-    double last_ns = account->alone.ns_per_item[0] * item_count(&launch->range);
+    double last_ns = account->alone.ns_per_item[0] * range_item_count(&launch->range);
     double copy_ns = (double)undo_bytes(launch, whole) * NEGLIGIBLE_COPY_NS_PER_BYTE;
     if (copy_ns > (last_ns > 0 ? last_ns : FIRST_LAUNCH_NS))
         return launch_run(launch, result, err);
@@ -230,7 +225,8 @@ Status team_run(const TeamLaunch *job, LaunchResult *result, TeamResult *shares,
     TRY(lineup.members == ONLY_THE_LEAD ? run_alone(launch, &account, result, err)
                                         : split_run(&order, result, shares, err));
     if (!result->stopped && result->fault.site == 0)
-        account_settle(&account, lineup, item_count(&launch->range), (double)(os_nanoseconds() - began + 1));
+        account_settle(&account, lineup, range_item_count(&launch->range),
+                       (double)(os_nanoseconds() - began + 1));
     ledger_write(job->ledger, &account);
     return STATUS_OK;
 }

@@ -7,10 +7,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.merapi.Device;
 import io.merapi.Execution;
 import io.merapi.Parallel;
+import io.merapi.language.NewerJdkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -77,10 +77,7 @@ class UnpackingTest {
     @Tag("extended")
     @Test
     void deniedNativeAccessEndsInTheThreadPool() throws Exception {
-        Optional<Path> jdk;
-        try (Stream<Path> homes = Files.list(Path.of(System.getProperty("java.home")).getParent())) {
-            jdk = homes.filter(UnpackingTest::canDenyNativeAccess).findFirst();
-        }
+        Optional<Path> jdk = NewerJdkTest.newestJdk().filter(home -> NewerJdkTest.versionOf(home) >= 24);
         assumeTrue(jdk.isPresent(), "no JDK 24 or later is installed");
         assertFellBack(jvm().javaHome(jdk.get()).withoutNativeAccess().option("--illegal-native-access=deny"),
                 "--enable-native-access=ALL-UNNAMED");
@@ -103,15 +100,6 @@ class UnpackingTest {
         }
     }
 
-    private static boolean canDenyNativeAccess(Path jdk) {
-        try {
-            return Files.readAllLines(jdk.resolve("release")).stream()
-                    .anyMatch(line -> line.matches("JAVA_VERSION=\"(2[4-9]|[3-9]\\d).*"));
-        } catch (IOException notAJdk) {
-            return false;
-        }
-    }
-
     private ChildJvm jvm() {
         return new ChildJvm(folder).option("-Djava.io.tmpdir=" + temporary).option("-Duser.home=" + home)
                 .option("-Dmerapi.cache=off").environment("XDG_RUNTIME_DIR", "");
@@ -120,14 +108,9 @@ class UnpackingTest {
     /** The JVM starts in a namespace of its own, where the two folders are mounted with these options. */
     private ChildJvm withMounts(String forTemporary, String forHome) throws Exception {
         assumeTrue(new ProcessBuilder("unshare", "-rm", "true").start().waitFor() == 0, "namespaces are forbidden");
-        Path java = Files.createDirectories(folder.resolve("jdk/bin")).resolve("java");
-        Files.writeString(java, """
-                #!/bin/sh
-                exec unshare -rm sh -ec 'mount -t tmpfs -o %s none temporary; mount -t tmpfs -o %s none home
-                    exec "$0" "$@"' '%s/bin/java' "$@"
-                """.formatted(forTemporary, forHome, System.getProperty("java.home")));
-        Files.setPosixFilePermissions(java, PosixFilePermissions.fromString("rwx------"));
-        return jvm().javaHome(folder.resolve("jdk"));
+        return jvm().under("unshare", "-rm", "sh", "-ec",
+                "mount -t tmpfs -o %s none temporary; mount -t tmpfs -o %s none home; exec \"$0\" \"$@\""
+                        .formatted(forTemporary, forHome));
     }
 
     private static void assertLoaded(ChildJvm jvm, String... words) throws Exception {

@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 public class NewerJdkTest {
     private static final Pattern VERSION = Pattern.compile("JAVA_VERSION=\"(\\d+)");
 
-    private static int versionOf(Path home) {
+    public static int versionOf(Path home) {
         try {
             Matcher matcher = VERSION.matcher(Files.readString(home.resolve("release")));
             return matcher.find() && Files.exists(home.resolve("bin/javac")) ? Integer.parseInt(matcher.group(1)) : 0;
