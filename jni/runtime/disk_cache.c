@@ -140,6 +140,8 @@ static void trim(OsFolder folder)
     Error err = {0};
     if (went_well(os_folder_list(folder, is_ours, &files, &count, &err), &err))
         qsort(files, count, sizeof *files, newest_first);
+    else
+        count = 0; /* part of a list does not tell which are the oldest */
     uint64_t bytes = 0;
     for (size_t i = 0; i < count; i++) {
         bytes += files[i].bytes;
