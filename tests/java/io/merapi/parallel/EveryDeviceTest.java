@@ -36,7 +36,7 @@ class EveryDeviceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"SORT_(INT|DOUBLE_WITH_VALUES)", "(?!SORT).*"})
+    @ValueSource(strings = {"SORT.*", "(?!SORT).*"})
     void onOclgrindWithoutARace(String properties) throws Exception {
         Path findings = folder.resolve("findings.log");
         String out = new ChildJvm(folder).drivers("/usr/lib/oclgrind/liboclgrind-rt-icd.so")

@@ -55,11 +55,11 @@ class PropertiesTest {
 
     /** For an interpreter, on which one tile of a sort takes most of a second. */
     static void checkBriefly(Property property) {
+        property.check(new Inputs(0, Inputs.Kind.SPREAD));
+        property.check(new Inputs(1, Inputs.Kind.CONSTANT));
         if (property.isSort()) {
             property.check(new Inputs(331, Inputs.Kind.EDGES));
         } else {
-            property.check(new Inputs(0, Inputs.Kind.SPREAD));
-            property.check(new Inputs(1, Inputs.Kind.CONSTANT));
             property.check(new Inputs(61, Inputs.Kind.EDGES));
             property.check(new Inputs(67, Inputs.Kind.DUPLICATES));
             property.check(new Inputs(521, Inputs.Kind.SPREAD));

@@ -32,7 +32,7 @@ class SpecializedTest {
         assertTrue(first.getClass().isHidden());
         assertSame(first.getClass(), copy(new long[1], one).getClass());
         assertNotSame(first.getClass(), other.getClass());
-        assertNotSame(BodyClass.of(first), BodyClass.of(other));
+        assertNotSame(BodyClass.of(first).loopClass(), BodyClass.of(other).loopClass());
     }
 
     @Test

@@ -6,10 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.merapi.api.ChildJvm;
 import io.merapi.samples.SampleLauncher;
+import java.awt.Frame;
+import java.awt.event.WindowEvent;
 import java.awt.image.BufferedImage;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import javax.imageio.ImageIO;
+import javax.swing.Icon;
+import javax.swing.JFrame;
+import javax.swing.JLabel;
+import javax.swing.Timer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -35,6 +42,37 @@ class SamplesTest {
         BufferedImage image = ImageIO.read(folder.resolve(name + ".png").toFile());
         assertEquals(side, image.getWidth());
         assertTrue(Arrays.stream(image.getRGB(0, 0, side, side, null, 0, side)).distinct().count() > 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mandelbrot", "nbody"})
+    void showsMovingPicturesInAWindowUntilItIsClosed(String name) throws Exception {
+        String out = new ChildJvm(folder).under("xvfb-run", "--auto-servernum").option("-Dmerapi.fallback=never")
+                .option("-XX:-CheckJNICalls") // the JDK's own font code fails that check
+                .run(Viewer.class, name, "97").succeeded().out();
+        assertTrue(out.contains("two pictures in " + name), out);
+        assertFalse(Files.exists(folder.resolve(name + ".png")));
+    }
+
+    /** Runs a sample, and closes its window once that has shown a second picture. */
+    static final class Viewer {
+        private static Icon first;
+
+        public static void main(String[] arguments) throws Throwable {
+            new Timer(50, tick -> Arrays.stream(Frame.getFrames()).filter(Frame::isVisible)
+                    .forEach(window -> look((JFrame) window))).start();
+            SampleLauncher.main(arguments);
+            System.exit(1); // only closing the window ends a sample that has one
+        }
+
+        private static void look(JFrame window) {
+            Icon shown = ((JLabel) window.getContentPane().getComponent(0)).getIcon();
+            first = first == null ? shown : first;
+            if (shown != first) {
+                System.out.println("two pictures in " + window.getTitle());
+                window.dispatchEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSING));
+            }
+        }
     }
 
     @ParameterizedTest

@@ -14,11 +14,12 @@ final class BodyClass {
         }
     };
 
+    private final Class<?> loopClass = LOOPS.define();
     /**
      * The JIT does not inline through a handle in a field. Through an interface it may inline a new class's loop into
      * the hot caller before it has seen what the loop calls, and the kernel then stays 50 times slower for good.
      */
-    private final MethodHandle loop = newLoop();
+    private final MethodHandle loop = findLoop(loopClass);
     private volatile float nanosPerItem = Float.POSITIVE_INFINITY;
 
     private BodyClass() {
@@ -26,6 +27,10 @@ final class BodyClass {
 
     static BodyClass of(Runnable body) {
         return KNOWN.get(body.getClass());
+    }
+
+    Class<?> loopClass() {
+        return loopClass;
     }
 
     /** Calls this class's copy of {@link InlinedLoop#run}. */
@@ -42,9 +47,9 @@ final class BodyClass {
         nanosPerItem = newNanosPerItem;
     }
 
-    private static MethodHandle newLoop() {
+    private static MethodHandle findLoop(Class<?> copy) {
         try {
-            return MethodHandles.lookup().findStatic(LOOPS.define(), "run",
+            return MethodHandles.lookup().findStatic(copy, "run",
                     MethodType.methodType(void.class, Runnable.class, int.class, int.class, int.class, int.class));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("the thread pool's loop cannot be called", e);
