@@ -76,12 +76,18 @@ public final class OpenClSource {
     /**
      * Returns this source with other options for the driver's compiler, such as {@code -DTILE=16 -I include}. The
      * language is OpenCL C 1.2 unless they have {@code -cl-std}.
+     *
+     * @throws IllegalArgumentException if they end in {@code -D} or {@code -I} with no value
      */
     public OpenClSource withOptions(String newOptions) {
         if (newOptions.indexOf(0) >= 0) {
             throw new IllegalArgumentException("the options contain a NUL character");
         }
-        return new OpenClSource(text, newOptions.replaceAll("\\s", " ").strip());
+        String line = newOptions.replaceAll("\\s", " ").strip();
+        if (line.matches("(?s)(.* )?-[DI]")) { // PoCL crashes on these
+            throw new IllegalArgumentException("the last of the options \"" + line + "\" needs a value");
+        }
+        return new OpenClSource(text, line);
     }
 
     /**

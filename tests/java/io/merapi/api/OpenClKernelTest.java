@@ -235,6 +235,9 @@ class OpenClKernelTest {
                 "cannot run on thread");
         assertRefused(() -> OpenClSource.ofResource(getClass(), "absent.cl"), "no resource absent.cl");
         assertRefused(() -> OpenClSource.of("k\0e\0"), "NUL");
+        for (String unfinished : new String[] {"-I", "-D", "-DTILE=16\t-I \n"}) {
+            assertRefused(() -> SOURCE.withOptions(unfinished), "needs a value");
+        }
         assertRefused(() -> new LocalMemory(-1), "-1 bytes");
         assertThrows(NoSuchFileException.class, () -> OpenClSource.ofFile(folder.resolve("absent.cl")));
     }
