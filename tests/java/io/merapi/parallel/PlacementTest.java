@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.merapi.Device;
 import io.merapi.DeviceException;
@@ -20,6 +21,7 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Where the operations run and where their data goes. */
@@ -57,6 +59,32 @@ class PlacementTest {
         } finally {
             assertTrue(Thread.interrupted());
         }
+    }
+
+    @Test
+    void anInterruptEndsOneOnAnOpenClCpuToo() {
+        assumeTrue(Device.best().isOpenCl() && Device.best().type() == Device.Type.CPU);
+        int size = Device.best().computeUnits() << 19;
+        assertInterruptEnds(() -> Parallel.sumInt(size, PlacementTest::slowHash));
+        assertInterruptEnds(() -> Parallel.argMinInt(size, PlacementTest::slowHash));
+    }
+
+    /** An interrupt that is pending at the call counts after a second, which is a small part of all the terms. */
+    private static void assertInterruptEnds(Executable reduction) {
+        Thread.currentThread().interrupt();
+        try {
+            assertThrows(CancellationException.class, reduction);
+        } finally {
+            assertTrue(Thread.interrupted());
+        }
+    }
+
+    private static int slowHash(int index) {
+        int hash = index;
+        for (int round = 0; round < 8000; round++) {
+            hash = (hash ^ hash >>> 15) * 0x2c1b3c6d + round;
+        }
+        return hash;
     }
 
     @Test

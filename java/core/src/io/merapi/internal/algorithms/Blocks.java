@@ -11,12 +11,17 @@ record Blocks(int size, int span) {
     /** Blocks of less than a tile pay only while the device would otherwise lack items. */
     private static final int PART_TILES_PER_UNIT = 64;
     private static final int WALKED_PER_UNIT = 32;
+    /** An OpenCL launch can be stopped only between slices, and each of those takes several blocks for each unit. */
+    private static final int STOPPABLE_PER_UNIT = 2048;
+    /** Shorter blocks than this cost too much to be made only for that. */
+    private static final int MIN_STOPPABLE_SPAN = 512;
 
     /** Returns blocks that are nodes of the {@link Tree}, enough to keep the device busy. */
     static Blocks ofTree(Steps steps, int size, int minSpan) {
         int units = steps.computeUnits();
         if (!steps.isTiled()) {
-            return ofTree(size, minSpan, units * WALKED_PER_UNIT);
+            int stoppable = steps.isOpenCl() ? Math.min(units * STOPPABLE_PER_UNIT, size / MIN_STOPPABLE_SPAN) : 0;
+            return ofTree(size, minSpan, Math.max(units * WALKED_PER_UNIT, stoppable));
         }
         int least = ceilDiv(size, Tile.ITEMS) > units * PART_TILES_PER_UNIT ? Tile.SIZE : Tile.ITEMS;
         return ofTree(size, Math.max(minSpan, least), units * TILED_PER_UNIT);

@@ -11,7 +11,7 @@ import io.merapi.WorkItem;
 public final class Search {
     private static final int ITEMS = 256;
     private static final int BATCH = 8;
-    private static final int BLOCKS_PER_UNIT = 32;
+    private static final int TILED_PER_UNIT = 32;
 
     private Search() {
     }
@@ -58,7 +58,8 @@ public final class Search {
     }
 
     private static int indexOfBest(Steps steps, Terms terms, int size) {
-        Blocks blocks = Blocks.ofTree(size, steps.isTiled() ? Tile.SIZE : 1, steps.computeUnits() * BLOCKS_PER_UNIT);
+        Blocks blocks = steps.isTiled() ? Blocks.ofTree(size, Tile.SIZE, steps.computeUnits() * TILED_PER_UNIT)
+                : Blocks.ofTree(steps, size, 1);
         long[] bests = new long[blocks.count()];
         int[] indices = new int[blocks.count()];
         if (steps.isTiled()) {
