@@ -174,6 +174,13 @@ public final class Primitives {
         require(Arrays.equals(expected, keys), "the sort of a heap array");
         rows.add(new Row("Sort of a heap int[], with transfers", heapSize, millis, "Arrays.parallelSort",
                 () -> peerMillis, 0.1));
+
+        // An array that has not moved before is staged, where the one above is soon locked in place.
+        int[][] fresh = new int[1][];
+        double freshMillis = median(7, () -> fresh[0] = unsorted.clone(), () -> Parallel.sort(fresh[0]));
+        require(Arrays.equals(expected, fresh[0]), "the sort of a new heap array");
+        rows.add(new Row("The same, a new array each time", heapSize, freshMillis, "Arrays.parallelSort",
+                () -> peerMillis, 0.1));
     }
 
     /** The two take turns, so that both meet the same noise. */
