@@ -30,10 +30,11 @@ import java.util.Optional;
  * written before you change them in Java.
  *
  * <p>A launch on another device or on Java threads, by choice or by fallback, sees the present data, and its results
- * are kept.
+ * are kept. So do the launches that its items make.
  *
- * <p>Thread-safe. Launches and calls that use the same array take turns. A method throws {@link DeviceException} if the
- * device fails. If a failure loses what kernels have written to an array, its launches, {@code download} and
+ * <p>Thread-safe. These methods and launches on OpenCL devices take turns with each array. A launch on Java threads
+ * takes no turn, so as with any Java, no other thread may use what it writes. A method throws {@link DeviceException}
+ * if the device fails. If a failure loses what kernels have written to an array, its launches, {@code download} and
  * {@code close} throw too, until all of it has been uploaded again.
  */
 public final class Resident implements AutoCloseable {
@@ -85,7 +86,8 @@ public final class Resident implements AutoCloseable {
     }
 
     /**
-     * Copies an array or a buffer to the device, replacing what kernels have written there.
+     * Copies an array or a buffer to the device, replacing what kernels have written there. Their writes can reach
+     * Java at any time until they are downloaded, so download them before you change those elements.
      *
      * @throws IllegalArgumentException if it is not one of those given to {@code keep}
      * @throws IllegalStateException if this is closed

@@ -2,6 +2,7 @@ package io.merapi.internal;
 
 import io.merapi.Execution;
 import io.merapi.internal.pool.Item;
+import io.merapi.internal.pool.Nesting;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.IdentityHashMap;
@@ -40,7 +41,7 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
 
     /** Queues a launch, which is given its own future to watch. */
     public static CompletableFuture<Execution> submit(Object kernel, Function<Future<?>, Execution> launch) {
-        AsyncLaunch submitted = new AsyncLaunch(kernel, launch);
+        AsyncLaunch submitted = new AsyncLaunch(kernel, Nesting.handedOver(launch));
         synchronized (QUEUES) {
             if (!QUEUES.containsKey(kernel)) {
                 Runners.POOL.execute(() -> submitted.run(null));

@@ -5,7 +5,6 @@ import io.merapi.DeviceException;
 import io.merapi.internal.opencl.ClDevice;
 import io.merapi.internal.opencl.Lease;
 import io.merapi.internal.opencl.Outcome;
-import io.merapi.internal.opencl.Stays;
 import java.lang.reflect.Array;
 import java.util.IdentityHashMap;
 import java.util.Map;
@@ -28,17 +27,6 @@ public final class Workspace implements AutoCloseable {
     /** Creates an empty workspace. */
     public Workspace(Device device) {
         this.device = OpenClDevice.usable(device).orElse(null);
-    }
-
-    /** Runs Java code that uses arrays which may be kept. */
-    public static void onHost(Runnable code) {
-        Outcome outcome = Stays.onHost(() -> {
-            code.run();
-            return Outcome.Ran.NOTHING;
-        });
-        if (outcome instanceof Outcome.Failed failed) {
-            throw new DeviceException(failed.reason());
-        }
     }
 
     /** Uploads a primitive array now and downloads it at the end, unless someone else keeps it. */

@@ -2,6 +2,7 @@ package io.merapi.internal.opencl;
 
 import io.merapi.DeviceException;
 import io.merapi.internal.diagnostics.Log;
+import io.merapi.internal.pool.Nesting;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.List;
@@ -143,6 +144,8 @@ final class Loan {
             stay.requireIntact();
             if (stay.device().index() != device.index()) {
                 costs = costs.plus(written ? stay.bringHome() : stay.download(0, stay.bytes()));
+            } else if (stay.javaLaunches.get() > 0 && Nesting.isInsideItem()) {
+                costs = costs.plus(stay.bringHome());
             } else if (region != null && !region.memory().equals(stay.memory())) {
                 warnOfMove(stay, "uses a buffer that overlaps it without being a part of it");
                 costs = costs.plus(stay.bringHome());

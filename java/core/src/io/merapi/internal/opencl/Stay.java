@@ -4,6 +4,7 @@ import io.merapi.DeviceException;
 import io.merapi.internal.diagnostics.Observer;
 import java.lang.ref.WeakReference;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * The copy of an array or a direct buffer that stays on a device while any {@link Lease} holds it. While the copy is
@@ -27,6 +28,8 @@ final class Stay extends WeakReference<Object> {
     private Object hold;
     /** Guarded by {@link Turn#LOCK}. */
     int leases;
+    /** The launches on Java threads that are working on the host's data. */
+    final AtomicInteger javaLaunches = new AtomicInteger();
 
     /**
      * Creates an empty copy.

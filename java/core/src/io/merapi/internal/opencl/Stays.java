@@ -26,8 +26,8 @@ public final class Stays {
     }
 
     /**
-     * Runs Java code that may read and write any data. Everything comes home before it, and what other threads upload
-     * meanwhile is given up afterwards.
+     * Runs Java code that may read and write any data. Everything comes home before it, and stays there for the
+     * launches that it makes. What other threads upload meanwhile is given up afterwards.
      *
      * @return the code's outcome with the costs of that, or {@link Outcome.Failed}
      */
@@ -38,10 +38,13 @@ public final class Stays {
         } catch (DeviceException e) {
             return new Outcome.Failed(e.getMessage());
         }
+        List<Stay> atHome = Arrays.stream(all).filter(stay -> !stay.isScratch()).toList();
+        atHome.forEach(stay -> stay.javaLaunches.incrementAndGet());
         try {
             Outcome outcome = code.get();
             return outcome instanceof Outcome.Ran ran ? ran.plus(home) : outcome;
         } finally {
+            atHome.forEach(stay -> stay.javaLaunches.decrementAndGet());
             forEach(stay -> true, stay -> stay.isWritten() || stay.isLost() ? Outcome.Ran.NOTHING : stay.bringHome());
         }
     }
