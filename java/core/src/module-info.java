@@ -8,7 +8,8 @@ module io.merapi {
     requires static jdk.jfr;
 
     exports io.merapi;
-    exports io.merapi.internal to aparapi, aparapi.amd;
-    exports io.merapi.internal.opencl to aparapi, aparapi.amd;
+    exports io.merapi.internal to aparapi, aparapi.amd, io.merapi.spark;
+    exports io.merapi.internal.diagnostics to io.merapi.spark;
+    exports io.merapi.internal.opencl to aparapi, aparapi.amd, io.merapi.spark;
     exports io.merapi.internal.pool to aparapi, aparapi.amd;
 }
