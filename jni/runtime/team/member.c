@@ -88,16 +88,38 @@ static ArrayHost *guard(GuardedHost *guarded, ArrayHost *inner, OsMutex *pinning
     return &guarded->host;
 }
 
-/* With the lead's group, a kernel sees the same ids and the parts end at tiles. */
+static Status fit_range(Member *member, const TeamLaunch *job, const Device *device, const Range *asked,
+                        Error *err)
+{
+    Fitting *fitting = &member->fitting;
+    fitting_close(fitting, 0);
+    memcpy(fitting->givens, job->fitting->givens, job->plan->outline.given_count * sizeof(int64_t));
+    return tailor_fit(job->fitting->tailor, device, asked, fitting, &member->build_ns, err);
+}
+
+static bool has_the_leads_cuts(const Range *own, const Range *lead)
+{
+    for (uint32_t d = 0; d < 3; d++)
+        if (own->size[d] != lead->size[d] || lead->group[d] % own->group[d] != 0)
+            return false;
+    return true;
+}
+
+/* With the lead's group, a kernel sees the same ids and the parts end at tiles. One that does not look at its
+ * group may have a fraction of it. */
 static Status fit(Member *member, const TeamLaunch *job, const Device *device, Error *err)
 {
     Fitting *fitting = &member->fitting;
     const Range *lead = &job->launch->range;
     Range asked = job->asked;
     memcpy(asked.group, lead->group, sizeof asked.group);
-    memcpy(fitting->givens, job->fitting->givens, job->plan->outline.given_count * sizeof(int64_t));
-    TRY(tailor_fit(job->fitting->tailor, device, &asked, fitting, &member->build_ns, err));
-    if (memcmp(fitting->range.size, lead->size, sizeof lead->size) != 0)
+    Status status = fit_range(member, job, device, &asked, err);
+    if (status == STATUS_UNSUPPORTED && !job->plan->uses_groups && job->asked.group[0] == 0) {
+        error_clear(err);
+        status = fit_range(member, job, device, &job->asked, err);
+    }
+    TRY(status);
+    if (!has_the_leads_cuts(&fitting->range, lead))
         return fail(err, STATUS_UNSUPPORTED, "it would cut the range in another way");
     member->launch.program = fitting->program;
     member->launch.range = fitting->range;

@@ -1,9 +1,14 @@
 package io.merapi.group;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.merapi.Device;
+import io.merapi.Execution;
+import io.merapi.Parallel;
+import io.merapi.Range;
 import io.merapi.api.ChildJvm;
 import io.merapi.drivers.FaultyDriver;
 import java.io.IOException;
@@ -11,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,14 +48,47 @@ class DeviceGroupTest {
         run("-XX:-CheckJNICalls", "all");
     }
 
+    @Test
+    @Tag("extended")
+    void aMemberWithSmallerGroupsTakesPartUnlessTheKernelSeesThem() throws Exception {
+        String small = FaultyDriver.install(folder.resolve("libsmall.so"), "platforms cpu; group 32");
+        withDrivers(FaultyDriver.install(folder.resolve("libfaulty.so"), "platforms gpu"), small)
+                .run(SmallGroups.class).succeeded();
+    }
+
     private void run(String jniChecks, String scope) throws IOException, InterruptedException {
         String faulty = FaultyDriver.install(folder.resolve("libfaulty.so"), "platforms gpu cpu");
+        withDrivers(faulty).option(jniChecks).run(Child.class, faulty, scope).succeeded();
+    }
+
+    private ChildJvm withDrivers(String... besidesPocl) throws IOException {
         Path vendors = Files.createDirectory(folder.resolve("vendors"));
         Files.copy(Path.of("/etc/OpenCL/vendors/pocl.icd"), vendors.resolve("a.icd"));
-        Files.writeString(vendors.resolve("b.icd"), faulty + "\n");
-        new ChildJvm(folder).drivers().environment("OCL_ICD_VENDORS", vendors + "/")
-                .environment("POCL_DEVICES", "pthread pthread").option(jniChecks).option("-Dmerapi.fallback=never")
-                .run(Child.class, faulty, scope).succeeded();
+        for (int i = 0; i < besidesPocl.length; i++) {
+            Files.writeString(vendors.resolve("b" + i + ".icd"), besidesPocl[i] + "\n");
+        }
+        return new ChildJvm(folder).drivers().environment("OCL_ICD_VENDORS", vendors + "/")
+                .environment("POCL_DEVICES", "pthread pthread").option("-Dmerapi.fallback=never");
+    }
+
+    static final class SmallGroups {
+        private static final int SIDE = 301;
+
+        public static void main(String[] arguments) {
+            Device group = Splits.eager(Child.named("Faulty GPU"), Child.named("Faulty CPU"));
+            assertEquals(2, new Mix(100_003).checkedOn(group).shares().size());
+
+            int[] places = new int[SIDE * SIDE];
+            Execution plane = Parallel.on(group).forEach(SIDE, SIDE, (x, y) -> places[y * SIDE + x] += y * SIDE + x);
+            assertEquals(2, plane.shares().size(), plane.toString());
+            assertArrayEquals(IntStream.range(0, places.length).toArray(), places);
+
+            int[] sizes = new int[1 << 16];
+            Execution seen = Parallel.on(group).forEach(Range.of(sizes.length),
+                    item -> sizes[item.globalId(0)] = item.localSize(0));
+            assertTrue(seen.unsplitReason().orElse("").contains("allows 32"), seen.toString());
+            assertTrue(IntStream.of(sizes).allMatch(size -> size == 256));
+        }
     }
 
     static final class Child {
