@@ -315,7 +315,8 @@ static void a_node_that_the_user_may_not_open_is_named(void **state)
     const char *node = tree_write("dev/nvidia0", "");
     const char *render = tree_write("dev/dri/renderD128", "");
     assert_int_equal(chmod(node, 0) || chmod(render, 0060) || chmod(tree_write("dev/kfd", ""), 0666), 0);
-    assert_int_equal(getuid() == 0 ? chown(render, 0, 1) : 0, 0);
+    if (getuid() == 0 && chown(render, 0, 1) != 0)
+        skip(); /* the root of a namespace that has no other user */
     assert_int_equal(fflush(NULL), 0);
     pid_t child = fork();
     if (child == 0) {

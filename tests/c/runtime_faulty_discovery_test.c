@@ -165,9 +165,10 @@ static void a_platform_that_hangs_does_not_hide_the_next(void **state)
     (void)state;
     const char *library = faulty_driver_path();
     discovery_free(discover_faulty("")); /* PoCL's start is not to count towards the deadline */
-    const char *const calls[][2] = {{"clGetPlatformInfo 2", "did not give its name within 0.5 s"},
+    /* Latest first, or the thread that one case leaves behind could meet the next one's fault. */
+    const char *const calls[][2] = {{"clGetDeviceInfo 7", "did not describe its devices within 0.5 s"},
                                     {"clGetDeviceIDs 1", "Faulty 0"},
-                                    {"clGetDeviceInfo 7", "did not describe its devices within 0.5 s"}};
+                                    {"clGetPlatformInfo 2", "did not give its name within 0.5 s"}};
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         faulty_tell("reset; platforms gpu gpu; hang %s on 0", calls[i][0]);
         Discovery *found = discover_quickly(&library, 1);
