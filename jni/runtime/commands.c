@@ -115,13 +115,43 @@ static void build(DriverCall *call)
     error_clear(&ignored);
 }
 
+static void write_a_byte(DriverCall *call)
+{
+    static const uint8_t byte = 0; /* which outlives an abandoned call */
+    call->code =
+        API(call)->EnqueueWriteBuffer(call->queue, call->mem, CL_TRUE, 0, sizeof byte, &byte, 0, NULL, NULL);
+}
+
+void device_take_pulse(const Device *device, cl_mem buffer)
+{
+    if (atomic_load(&device->state->backlog.launches_with_kernels) > 0)
+        return;
+    Error ignored = {0}; /* a refusal is an answer too */
+    DriverCall call = CALL_OF(EnqueueWriteBuffer, .perform = write_a_byte, .kind = CALL_PULSE,
+                              .queue = device->state->service_queue, .mem = buffer);
+    if (deadline_call(&call, &ignored) != STATUS_OK)
+        error_clear(&ignored);
+}
+
+/* While pocld builds it makes no object, but it still writes to a buffer that has been used. Without one, the
+ * build has only its own long deadline. */
+static cl_mem create_pulse_buffer(const Device *device)
+{
+    cl_mem buffer = NULL;
+    Error ignored = {0};
+    if (device_create_buffer(device, CL_MEM_READ_WRITE, 1, NULL, &buffer, &ignored) == STATUS_OK)
+        device_take_pulse(device, buffer);
+    error_clear(&ignored);
+    return buffer;
+}
+
 Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)
 {
-    if (device->is_remote && deadline_is_strict(device))
-        device_ping(device); /* which has a much shorter deadline */
-    DriverCall call =
-        CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program, .text = options);
+    cl_mem pulse = device->is_remote && deadline_is_strict(device) ? create_pulse_buffer(device) : NULL;
+    DriverCall call = CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program,
+                              .text = options, .mem = pulse);
     Status status = deadline_call(&call, err);
+    release_buffer(device, pulse);
     *code = call.code;
     return status;
 }

@@ -19,6 +19,9 @@ MUST_CHECK Status device_build(const Device *device, cl_program program, const c
 /* Has a server do something small. If it does not, the device is in quarantine afterwards. */
 void device_ping(const Device *device);
 
+/* The same for a server that is building. The buffer is that of the build's call. */
+void device_take_pulse(const Device *device, cl_mem buffer);
+
 /* Bytes of a buffer, and the queue through which they move. */
 typedef struct BufferPart {
     cl_command_queue queue;

@@ -61,11 +61,17 @@ static void look_at_clock(Vigil *vigil)
     uint64_t now = os_nanoseconds();
     uint64_t passed = now - vigil->last_look_ns < 4 * TICK_NS ? now - vigil->last_look_ns : 4 * TICK_NS;
     Backlog *backlog = &vigil->call->device->state->backlog;
-    bool excused = atomic_load(&backlog->builds) > 0 ||
-                   (vigil->call->kind != CALL_PING && atomic_load(&backlog->launches_with_kernels) > 0);
+    CallKind kind = vigil->call->kind;
+    bool excused = (kind != CALL_PULSE && atomic_load(&backlog->builds) > 0) ||
+                   (kind != CALL_PING && atomic_load(&backlog->launches_with_kernels) > 0);
     vigil->last_look_ns = now;
     vigil->waited_ns += passed;
     vigil->unexcused_ns = excused ? 0 : vigil->unexcused_ns + passed;
+}
+
+static bool is_question(CallKind kind)
+{
+    return kind == CALL_PING || kind == CALL_PULSE;
 }
 
 static bool exceeds(uint64_t nanoseconds, uint32_t limit_ms)
@@ -92,9 +98,12 @@ static Status judge_time(const Vigil *vigil, Error *err)
     if (exceeds(vigil->waited_ns, patience->limit_ms))
         return fail_as_overdue(call, patience->limit_ms, "which is all that -Dmerapi.device.timeout allows",
                                err);
+    /* Its build excuses the kernel's pings, so the kernel must not excuse it for ever. */
+    if (call->kind == CALL_PULSE && exceeds(vigil->waited_ns, patience->build_ms))
+        return fail_as_overdue(call, patience->build_ms, "so its server seems to be frozen or cut off", err);
     if (exceeds(vigil->unexcused_ns, patience->silence_ms))
         return fail_as_overdue(call, patience->silence_ms,
-                               call->kind == CALL_PING
+                               is_question(call->kind)
                                    ? "so its server seems to be frozen or cut off"
                                    : "with no kernel to wait for, so it seems to be frozen",
                                err);
@@ -110,9 +119,12 @@ static Status judge(Vigil *vigil, Error *err)
     if (ask_whether_available(device, &available) == CL_SUCCESS && !available)
         return fail_as_gone(device, call->name, err);
     TRY(judge_time(vigil, err));
-    if (device->is_remote && call->kind != CALL_PING && call->kind != CALL_BUILD &&
+    if (device->is_remote && !is_question(call->kind) &&
         vigil->waited_ns - vigil->last_ping_ns >= PING_INTERVAL_NS) {
-        device_ping(device);
+        if (call->kind != CALL_BUILD)
+            device_ping(device);
+        else if (call->mem)
+            device_take_pulse(device, call->mem);
         vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;
         vigil->last_ping_ns = vigil->waited_ns;
         vigil->last_look_ns = os_nanoseconds();

@@ -216,6 +216,37 @@ static void a_build_that_hangs_is_left_behind(void **state)
     expect_recovery();
 }
 
+static void a_frozen_server_is_noticed_during_a_build(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 3 * BRIEF_MS;
+    device->state->patience.build_ms = AMPLE_MS;
+    faulty_tell("hang clBuildProgram 1; hang clEnqueueWriteBuffer 2+");
+    Error err = {0};
+    Program *other = NULL;
+    expect_failure(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), STATUS_DEVICE, &err,
+                   "within 0.3 s, so its server seems to be frozen");
+    expect_recovery();
+}
+
+static void a_long_build_goes_on_while_its_server_answers(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 5 * BRIEF_MS;
+    int64_t writes = faulty_count("clEnqueueWriteBuffer");
+    faulty_tell("hang clBuildProgram 1");
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, resume_later, &(unsigned){1800}), 0);
+    Error err = {0};
+    Program *other = NULL;
+    expect_ok(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), &err);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    program_release(other);
+    assert_true(faulty_count("clEnqueueWriteBuffer") > writes + 1);
+}
+
 static void what_a_call_makes_too_late_is_released(void **state)
 {
     (void)state;
@@ -262,6 +293,8 @@ int main(void)
         TEST(a_frozen_server_is_noticed_as_a_kernel_is_queued),
         TEST(a_dead_server_is_noticed_whether_the_wait_lies_or_blocks),
         TEST(a_build_that_hangs_is_left_behind),
+        TEST(a_frozen_server_is_noticed_during_a_build),
+        TEST(a_long_build_goes_on_while_its_server_answers),
         TEST(what_a_call_makes_too_late_is_released),
         cmocka_unit_test(a_context_that_is_slow_to_release_is_not_used_for_a_ping),
     };
