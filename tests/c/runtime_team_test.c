@@ -71,6 +71,7 @@ typedef struct Machine {
     double together_ns;
     double joining_ns; /* what the first split takes at least */
     double probe;
+    double bytes;
 } Machine;
 
 typedef struct History {
@@ -83,7 +84,8 @@ static History live(Account *account, Machine machine, unsigned launches)
 {
     History history = {0};
     for (unsigned launch = 1; launch <= launches; launch++) {
-        Lineup lineup = account_choose(account, &(Prospect){BOTH, machine.peers, ITEMS, 0, machine.probe});
+        Lineup lineup =
+            account_choose(account, &(Prospect){BOTH, machine.peers, ITEMS, machine.bytes, machine.probe});
         double ns = lineup.members == BOTH ? machine.together_ns : machine.alone_ns;
         if (lineup.members == BOTH && account->warm != BOTH) {
             ns = fmax(ns, machine.joining_ns);
@@ -102,31 +104,41 @@ static void a_useless_stranger_never_costs_a_tenth(void **state)
     (void)state;
     const double times_ms[] = {3, 40, 700};
     for (size_t i = 0; i < COUNT_OF(times_ms); i++) {
-        Machine machine = {ONLY_THE_LEAD, times_ms[i] * MS, 1.5 * times_ms[i] * MS, 1500 * MS, 0};
+        Machine machine = {ONLY_THE_LEAD, times_ms[i] * MS, 1.5 * times_ms[i] * MS, 1500 * MS, 0, 0};
         History history = live(&(Account){0}, machine, 20000);
         assert_true(history.worst_ratio < 1.1);
         assert_in_range(history.splits, 2, 100);
     }
-    Machine crawls = {ONLY_THE_LEAD, 2000 * MS, 2000 * MS, 9500 * MS, 4};
+    Machine crawls = {ONLY_THE_LEAD, 2000 * MS, 2000 * MS, 9500 * MS, 4, 0};
     History history = live(&(Account){0}, crawls, 1000);
     assert_true(history.splits > 0 && history.worst_ratio < 1.1);
-    assert_int_equal(live(&(Account){0}, (Machine){ONLY_THE_LEAD, MS, MS / 2, 0, 0}, 100000).splits, 0);
+    assert_int_equal(live(&(Account){0}, (Machine){ONLY_THE_LEAD, MS, MS / 2, 0, 0, 0}, 100000).splits, 0);
 }
 
 static void a_useful_member_is_found_and_kept(void **state)
 {
     (void)state;
-    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 20).splits == 20);
-    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 1000).splits > 980);
-    assert_true(live(&(Account){0}, (Machine){ONLY_THE_LEAD, 2000 * MS, 1200 * MS, 0, 0}, 10).splits == 9);
+    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0, 0}, 20).splits == 20);
+    assert_true(live(&(Account){0}, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0, 0}, 1000).splits > 980);
+    assert_true(live(&(Account){0}, (Machine){ONLY_THE_LEAD, 2000 * MS, 1200 * MS, 0, 0, 0}, 10).splits == 9);
+}
+
+static void peers_soon_stop_splitting_a_launch_that_is_mostly_copying(void **state)
+{
+    (void)state;
+    assert_int_equal(live(&(Account){0}, (Machine){BOTH, 3 * MS, 20 * MS, 0, 0, 48e6}, 100).splits, 2);
+    assert_true(live(&(Account){0}, (Machine){BOTH, 35 * MS, 20 * MS, 0, 0, 48e6}, 100).splits > 90);
+
+    Account once_brief = {.alone = {{MS / ITEMS, MS / ITEMS}}};
+    assert_int_equal(live(&once_brief, (Machine){BOTH, 3 * MS, 20 * MS, 0, 0, 48e6}, 50).splits, 0);
 }
 
 static void a_kernel_whose_work_changes_is_judged_anew(void **state)
 {
     (void)state;
     Account account = {0};
-    assert_in_range(live(&account, (Machine){BOTH, MS / 10, MS / 2, 0, 0}, 1000).splits, 0, 2);
-    assert_true(live(&account, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0}, 100).splits > 80);
+    assert_in_range(live(&account, (Machine){BOTH, MS / 10, MS / 2, 0, 0, 0}, 1000).splits, 0, 2);
+    assert_true(live(&account, (Machine){BOTH, 100 * MS, 55 * MS, 0, 0, 0}, 100).splits > 80);
 }
 
 static void a_laggard_is_left_out_of_a_split(void **state)
@@ -143,6 +155,7 @@ int main(void)
         cmocka_unit_test(the_last_runner_takes_all),
         cmocka_unit_test(a_useless_stranger_never_costs_a_tenth),
         cmocka_unit_test(a_useful_member_is_found_and_kept),
+        cmocka_unit_test(peers_soon_stop_splitting_a_launch_that_is_mostly_copying),
         cmocka_unit_test(a_kernel_whose_work_changes_is_judged_anew),
         cmocka_unit_test(a_laggard_is_left_out_of_a_split),
     };

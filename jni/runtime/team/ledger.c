@@ -16,6 +16,7 @@ enum {
     SPENT_FOR_EACH_NS_RISKED = 25,
     /* Staging, and the copy that undoes a failed part, cost a split launch about this. */
     SPLIT_BYTES_PER_NS = 4,
+    SLOW_SPLIT_BYTES_PER_NS = 1,
     ITEMS_SPLIT_UNMEASURED = 1 << 18,
     MOST_DOUBTS = 63
 };
@@ -108,10 +109,13 @@ static MemberSet without_laggards(const Account *account, MemberSet members)
     return members;
 }
 
-static double risk_of_trial(const Account *account, bool splits, double usual_ns, double other_ns)
+/* A split makes copies that the lead alone does without. */
+static double loss_of_first_trial(const Prospect *prospect, bool splits, double usual_ns)
 {
-    double loss = other_ns > 0 ? fabs(other_ns - usual_ns) : splits && usual_ns >= BRIEF_NS ? usual_ns : 0;
-    return loss * (1 + account->doubts) + usual_ns / 4 * account->doubts;
+    if (!splits)
+        return fmax(prospect->bytes / SPLIT_BYTES_PER_NS - usual_ns, 0);
+    bool is_mostly_copying = usual_ns < prospect->bytes / SLOW_SPLIT_BYTES_PER_NS;
+    return usual_ns < BRIEF_NS || is_mostly_copying ? 0 : usual_ns;
 }
 
 Lineup account_choose(const Account *account, const Prospect *prospect)
@@ -130,7 +134,8 @@ Lineup account_choose(const Account *account, const Prospect *prospect)
     MemberSet members = affordable(account, prospect, usual_ns);
     if (members == ONLY_THE_LEAD)
         return (Lineup){members, unmeasured, false};
-    double risk = risk_of_trial(account, splits, usual_ns, other_ns);
+    double loss = other_ns > 0 ? fabs(other_ns - usual_ns) : loss_of_first_trial(prospect, splits, usual_ns);
+    double risk = loss * (1 + account->doubts) + usual_ns / 4 * account->doubts;
     if (account->spent_since_trial_ns >= risk * SPENT_FOR_EACH_NS_RISKED)
         return (Lineup){splits ? ONLY_THE_LEAD : members, "this launch measures the first member by itself",
                         true};
