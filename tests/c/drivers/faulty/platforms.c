@@ -31,7 +31,7 @@ typedef union Address {
     void *object;
     void *(*find_extension)(const char *name);
     clIcdGetPlatformIDsKHR_fn list_platforms;
-    cl_api_clGetPlatformInfo platform_info;
+    __typeof__(clGetPlatformInfo) *platform_info;
 } Address;
 
 cl_icd_dispatch dispatch;
