@@ -207,6 +207,20 @@ class OpenClKernelTest {
         }
     }
 
+    @Test
+    void aHeaderIsReadAgainOnceItsGuardIsUndefined(@TempDir Path folder) throws IOException {
+        Files.writeString(folder.resolve("step.h"), "#ifndef STEP_H\n#define STEP_H\nto[0] += 5;\n#endif\n");
+        Path main = Files.writeString(folder.resolve("main.cl"), """
+                kernel void count(global int *to) {
+                #include "step.h"
+                #include "step.h"
+                #undef STEP_H
+                #include "step.h"
+                }""");
+        build(OpenClSource.ofFile(main), "count").execute(Range.of(1), target);
+        assertEquals(10, target[0]);
+    }
+
     private static Path writeWithHeader(Path folder, String header) throws IOException {
         Files.writeString(folder.resolve("value.h"), header);
         return Files.writeString(folder.resolve("main.cl"),

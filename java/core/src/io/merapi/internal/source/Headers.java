@@ -31,6 +31,7 @@ public final class Headers {
     private final List<String> lines = new ArrayList<>();
     private final List<String> places = new ArrayList<>();
     private final Map<Path, String> onceMacros = new HashMap<>();
+    private final Map<Path, String> guards = new HashMap<>();
     /** For each open branch of a condition, the guarded headers that are sure to have been read in it. */
     private final Deque<Set<Path>> seen = new ArrayDeque<>(List.of(new HashSet<>()));
 
@@ -61,8 +62,9 @@ public final class Headers {
     private void add(Path file, SourceText source, int depth) {
         List<Line> parsed = parse(source.text());
         boolean isOnce = parsed.stream().anyMatch(Line::isOnce);
-        boolean hasGuard = hasGuard(parsed);
-        if (isOnce || hasGuard) {
+        Optional<String> guard = guardOf(parsed);
+        guard.ifPresent(macro -> guards.put(file, macro));
+        if (isOnce || guard.isPresent()) {
             if (seen.stream().anyMatch(branch -> branch.contains(file))) {
                 return;
             }
@@ -79,7 +81,10 @@ public final class Headers {
             Optional<Path> header = find(file, line);
             if (header.isEmpty() && !line.isOnce()) {
                 emit(line.text(), source, i);
-                open = follow(line.word(), open, hasGuard ? 1 : 0);
+                open = follow(line.word(), open, guard.isPresent() ? 1 : 0);
+                if (line.word().equals("undef")) {
+                    seen.forEach(branch -> branch.removeIf(read -> line.operand().equals(guards.get(read))));
+                }
                 continue;
             }
             emit(line.text().substring(0, line.start()), source, i);
@@ -96,13 +101,13 @@ public final class Headers {
     }
 
     /** Returns how many of the file's conditions are open after this directive. Its guard is no branch. */
-    private int follow(String word, int open, int guards) {
+    private int follow(String word, int open, int openGuards) {
         int after = Math.max(0, open + nesting(word));
-        if (after > open && after > guards) {
+        if (after > open && after > openGuards) {
             seen.push(new HashSet<>());
-        } else if (after < open && open > guards) {
+        } else if (after < open && open > openGuards) {
             seen.pop();
-        } else if (word.startsWith("el") && open > guards) {
+        } else if (word.startsWith("el") && open > openGuards) {
             seen.element().clear();
         }
         return after;
@@ -121,20 +126,20 @@ public final class Headers {
         return word.startsWith("if") ? 1 : word.equals("endif") ? -1 : 0;
     }
 
-    private static boolean hasGuard(List<Line> parsed) {
+    private static Optional<String> guardOf(List<Line> parsed) {
         List<Line> code = parsed.stream().filter(line -> !line.isBlank()).toList();
         if (code.size() < 3 || !code.get(0).word().equals("ifndef") || !code.get(1).word().equals("define")
                 || !code.get(0).operand().equals(code.get(1).operand())) {
-            return false;
+            return Optional.empty();
         }
         int open = 0;
         for (Line line : code.subList(0, code.size() - 1)) {
             open += nesting(line.word());
             if (open == 0 || open == 1 && line.word().startsWith("el")) {
-                return false;
+                return Optional.empty();
             }
         }
-        return true;
+        return Optional.of(code.get(0).operand());
     }
 
     private static List<Line> parse(String text) {
