@@ -122,27 +122,39 @@ static void write_a_byte(DriverCall *call)
         API(call)->EnqueueWriteBuffer(call->queue, call->mem, CL_TRUE, 0, sizeof byte, &byte, 0, NULL, NULL);
 }
 
+static Status touch(const Device *device, CallKind kind, cl_mem buffer, Error *err)
+{
+    return deadline_call(&CALL_OF(EnqueueWriteBuffer, .perform = write_a_byte, .kind = kind,
+                                  .queue = device->state->service_queue, .mem = buffer),
+                         err);
+}
+
+static bool has_kernels(const Device *device)
+{
+    return atomic_load(&device->state->backlog.launches_with_kernels) > 0;
+}
+
 void device_take_pulse(const Device *device, cl_mem buffer)
 {
-    if (atomic_load(&device->state->backlog.launches_with_kernels) > 0)
-        return;
     Error ignored = {0}; /* a refusal is an answer too */
-    DriverCall call = CALL_OF(EnqueueWriteBuffer, .perform = write_a_byte, .kind = CALL_PULSE,
-                              .queue = device->state->service_queue, .mem = buffer);
-    if (deadline_call(&call, &ignored) != STATUS_OK)
+    if (!has_kernels(device) && touch(device, CALL_PULSE, buffer, &ignored) != STATUS_OK)
         error_clear(&ignored);
 }
 
 /* While pocld builds it makes no object, but it still writes to a buffer that has been used. Without one, the
- * build has only its own long deadline. */
+ * server is asked now, and the build has only its own long deadline. */
 static cl_mem create_pulse_buffer(const Device *device)
 {
     cl_mem buffer = NULL;
     Error ignored = {0};
-    if (device_create_buffer(device, CL_MEM_READ_WRITE, 1, NULL, &buffer, &ignored) == STATUS_OK)
-        device_take_pulse(device, buffer);
+    if (!has_kernels(device) &&
+        device_create_buffer(device, CL_MEM_READ_WRITE, 1, NULL, &buffer, &ignored) == STATUS_OK &&
+        touch(device, CALL_PLAIN, buffer, &ignored) == STATUS_OK)
+        return buffer;
     error_clear(&ignored);
-    return buffer;
+    release_buffer(device, buffer);
+    device_ping(device);
+    return NULL;
 }
 
 Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)

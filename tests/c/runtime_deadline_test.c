@@ -203,16 +203,21 @@ static void a_dead_server_is_noticed_whether_the_wait_lies_or_blocks(void **stat
     expect_recovery();
 }
 
+static void expect_build_to_fail(const char *words)
+{
+    Error err = {0};
+    Program *other = NULL;
+    expect_failure(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), STATUS_DEVICE, &err,
+                   words);
+}
+
 static void a_build_that_hangs_is_left_behind(void **state)
 {
     (void)state;
     open_device("remote", 0, SMALL);
     device->state->patience.build_ms = BRIEF_MS;
     faulty_tell("hang clBuildProgram 1");
-    Error err = {0};
-    Program *other = NULL;
-    expect_failure(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), STATUS_DEVICE, &err,
-                   "clBuildProgram did not return on Faulty GPU 0");
+    expect_build_to_fail("clBuildProgram did not return on Faulty GPU 0");
     expect_recovery();
 }
 
@@ -223,10 +228,20 @@ static void a_frozen_server_is_noticed_during_a_build(void **state)
     device->state->patience.silence_ms = 3 * BRIEF_MS;
     device->state->patience.build_ms = AMPLE_MS;
     faulty_tell("hang clBuildProgram 1; hang clEnqueueWriteBuffer 2+");
-    Error err = {0};
-    Program *other = NULL;
-    expect_failure(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), STATUS_DEVICE, &err,
-                   "within 0.3 s, so its server seems to be frozen");
+    expect_build_to_fail("within 0.3 s, so its server seems to be frozen");
+    expect_recovery();
+}
+
+static void a_frozen_server_is_noticed_before_a_build_beside_a_kernel(void **state)
+{
+    (void)state;
+    open_device("remote", 0, SMALL);
+    device->state->patience.silence_ms = 3 * BRIEF_MS;
+    device->state->patience.build_ms = AMPLE_MS;
+    faulty_tell("hang clBuildProgram 1; hang clCreateCommandQueue 1+");
+    atomic_fetch_add(&device->state->backlog.launches_with_kernels, 1);
+    expect_build_to_fail("within 0.3 s, so its server seems to be frozen");
+    atomic_fetch_sub(&device->state->backlog.launches_with_kernels, 1);
     expect_recovery();
 }
 
@@ -294,6 +309,7 @@ int main(void)
         TEST(a_dead_server_is_noticed_whether_the_wait_lies_or_blocks),
         TEST(a_build_that_hangs_is_left_behind),
         TEST(a_frozen_server_is_noticed_during_a_build),
+        TEST(a_frozen_server_is_noticed_before_a_build_beside_a_kernel),
         TEST(a_long_build_goes_on_while_its_server_answers),
         TEST(what_a_call_makes_too_late_is_released),
         cmocka_unit_test(a_context_that_is_slow_to_release_is_not_used_for_a_ping),
