@@ -31,7 +31,8 @@ public final class Headers {
     private final List<String> lines = new ArrayList<>();
     private final List<String> places = new ArrayList<>();
     private final Map<Path, String> onceMacros = new HashMap<>();
-    private final Map<Path, String> guards = new HashMap<>();
+    /** A header whose guard is among these is pasted each time. */
+    private final Set<String> undefined = new HashSet<>();
     /** For each open branch of a condition, the guarded headers that are sure to have been read in it. */
     private final Deque<Set<Path>> seen = new ArrayDeque<>(List.of(new HashSet<>()));
 
@@ -63,8 +64,7 @@ public final class Headers {
         List<Line> parsed = parse(source.text());
         boolean isOnce = parsed.stream().anyMatch(Line::isOnce);
         Optional<String> guard = guardOf(parsed);
-        guard.ifPresent(macro -> guards.put(file, macro));
-        if (isOnce || guard.isPresent()) {
+        if (isOnce || guard.isPresent() && !undefined.contains(guard.get())) {
             if (seen.stream().anyMatch(branch -> branch.contains(file))) {
                 return;
             }
@@ -83,7 +83,7 @@ public final class Headers {
                 emit(line.text(), source, i);
                 open = follow(line.word(), open, guard.isPresent() ? 1 : 0);
                 if (line.word().equals("undef")) {
-                    seen.forEach(branch -> branch.removeIf(read -> line.operand().equals(guards.get(read))));
+                    undefined.add(line.operand());
                 }
                 continue;
             }
