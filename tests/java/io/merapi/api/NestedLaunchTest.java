@@ -5,14 +5,17 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import io.merapi.Device;
+import io.merapi.Execution;
 import io.merapi.Kernel;
 import io.merapi.Parallel;
 import io.merapi.ParallelRunner;
+import io.merapi.Range;
 import io.merapi.Resident;
 import io.merapi.language.support.Each;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** An item on a Java thread launches kernels on the device, with data that is kept there. */
@@ -53,6 +56,23 @@ class NestedLaunchTest {
             assertEquals(0, launch(increment, grid.length).bytesUploaded());
         }
         assertArrayEquals(new int[] {5, 23, 132}, Arrays.copyOfRange(grid, grid.length - 3, grid.length));
+    }
+
+    @Test
+    void norThoseOfAStageThatDependsOnOne() {
+        Kernel increment = new Each(i -> grid[i]++);
+        try (Resident kept = device.keep(grid)) {
+            pool.forEach(1, only -> {
+                CompletableFuture<Void> chained = new CompletableFuture<>();
+                // The first launch waits, so that the stage runs on its thread.
+                CompletableFuture<Execution> both = increment.executeAsync(device, Range.of(1), share -> chained.join())
+                        .thenCompose(first -> increment.executeAsync(1));
+                chained.complete(null);
+                both.join();
+                grid[0] *= 10;
+            });
+        }
+        assertEquals(20, grid[0]);
     }
 
     @Test

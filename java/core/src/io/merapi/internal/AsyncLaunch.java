@@ -28,6 +28,7 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
     private static volatile boolean anyQueued;
 
     private final ClassLoader contextLoader = Thread.currentThread().getContextClassLoader();
+    private final boolean isNested = Nesting.isInsideItem();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     /** Both are dropped after use, so that a future that is kept does not keep the kernel's data. */
     private Object kernel;
@@ -41,7 +42,7 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
 
     /** Queues a launch, which is given its own future to watch. */
     public static CompletableFuture<Execution> submit(Object kernel, Function<Future<?>, Execution> launch) {
-        AsyncLaunch submitted = new AsyncLaunch(kernel, Nesting.handedOver(launch));
+        AsyncLaunch submitted = new AsyncLaunch(kernel, launch);
         synchronized (QUEUES) {
             if (!QUEUES.containsKey(kernel)) {
                 Runners.POOL.execute(() -> submitted.run(null));
@@ -86,7 +87,16 @@ public final class AsyncLaunch extends CompletableFuture<Execution> {
         }
     }
 
+    /** The stages that depend on a nested launch may launch kernels too, and the item may wait for those. */
     private void run(AsyncLaunch previous) {
+        if (isNested) {
+            Nesting.runForItem(() -> launchAndComplete(previous));
+        } else {
+            launchAndComplete(previous);
+        }
+    }
+
+    private void launchAndComplete(AsyncLaunch previous) {
         if (previous != null) {
             previous.awaitResult();
         }
