@@ -115,17 +115,23 @@ static void build(DriverCall *call)
     error_clear(&ignored);
 }
 
-static void write_a_byte(DriverCall *call)
+static cl_event *event_of(DriverCall *call)
 {
-    static const uint8_t byte = 0; /* which outlives an abandoned call */
-    call->code =
-        API(call)->EnqueueWriteBuffer(call->queue, call->mem, CL_TRUE, 0, sizeof byte, &byte, 0, NULL, NULL);
+    return call->wants_event ? &call->event : NULL;
+}
+
+static void write_buffer(DriverCall *call)
+{
+    call->code = API(call)->EnqueueWriteBuffer(call->queue, call->mem, call->waits, call->offset, call->bytes,
+                                               call->host, 0, NULL, event_of(call));
 }
 
 static Status touch(const Device *device, CallKind kind, cl_mem buffer, Error *err)
 {
-    return deadline_call(&CALL_OF(EnqueueWriteBuffer, .perform = write_a_byte, .kind = kind,
-                                  .queue = device->state->service_queue, .mem = buffer),
+    static uint8_t byte; /* which outlives an abandoned call */
+    BufferPart part = {device->state->service_queue, buffer, 0, sizeof byte};
+    return deadline_call(&CALL_OF(EnqueueWriteBuffer, .perform = write_buffer, .kind = kind, .waits = true,
+                                  PART(part), .host = &byte),
                          err);
 }
 
@@ -168,11 +174,6 @@ Status device_build(const Device *device, cl_program program, const char *option
     return status;
 }
 
-static cl_event *event_of(DriverCall *call)
-{
-    return call->wants_event ? &call->event : NULL;
-}
-
 static Status enqueue(DriverCall *call, cl_event *event, Error *err)
 {
     call->wants_event = event != NULL;
@@ -181,12 +182,6 @@ static Status enqueue(DriverCall *call, cl_event *event, Error *err)
     if (event)
         *event = call->event;
     return STATUS_OK;
-}
-
-static void write_buffer(DriverCall *call)
-{
-    call->code = API(call)->EnqueueWriteBuffer(call->queue, call->mem, CL_FALSE, call->offset, call->bytes,
-                                               call->host, 0, NULL, event_of(call));
 }
 
 Status device_write(const Device *device, BufferPart part, uint8_t *host, cl_event *event, Error *err)
