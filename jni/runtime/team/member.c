@@ -92,7 +92,6 @@ static Status fit_range(Member *member, const TeamLaunch *job, const Device *dev
                         Error *err)
 {
     Fitting *fitting = &member->fitting;
-    fitting_close(fitting, 0);
     memcpy(fitting->givens, job->fitting->givens, job->plan->outline.given_count * sizeof(int64_t));
     return tailor_fit(job->fitting->tailor, device, asked, fitting, &member->build_ns, err);
 }
@@ -116,6 +115,7 @@ static Status fit(Member *member, const TeamLaunch *job, const Device *device, E
     Status status = fit_range(member, job, device, &asked, err);
     if (status == STATUS_UNSUPPORTED && !job->plan->uses_groups && job->asked.group[0] == 0) {
         error_clear(err);
+        fitting_close(fitting, 0);
         status = fit_range(member, job, device, &job->asked, err);
     }
     TRY(status);
