@@ -3,6 +3,7 @@
 #include "support/faulty.h"
 #include "support/tree.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -315,8 +316,10 @@ static void a_node_that_the_user_may_not_open_is_named(void **state)
     const char *node = tree_write("dev/nvidia0", "");
     const char *render = tree_write("dev/dri/renderD128", "");
     assert_int_equal(chmod(node, 0) || chmod(render, 0060) || chmod(tree_write("dev/kfd", ""), 0666), 0);
-    if (getuid() == 0 && chown(render, 0, 1) != 0)
+    if (getuid() == 0 && chown(render, 0, 1) != 0) {
+        assert_int_equal(errno, EINVAL);
         skip(); /* the root of a namespace that has no other user */
+    }
     assert_int_equal(fflush(NULL), 0);
     pid_t child = fork();
     if (child == 0) {
