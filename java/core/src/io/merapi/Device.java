@@ -61,8 +61,9 @@ public sealed interface Device permits DeviceGroup, JavaDevice, OpenClDevice {
 
     /**
      * Returns a device that splits each launch among several, in proportion to their measured speed, with the results
-     * that one would give. When a member fails, the others run what it has not finished. Only a launch that the lead
-     * runs alone can throw {@link DeviceException} instead, if some of its results have already replaced its input.
+     * that one would give. When a member fails, the others run what it has not finished. A launch throws
+     * {@link DeviceException} instead if it has changed data and then no member is left, or if the lead ran it alone
+     * and its input is lost.
      *
      * <p>The member that {@link #best()} would prefer leads. It keeps data, and runs the launches that cannot be split
      * safely or would not gain from it; {@link Execution#unsplitReason()} tells of those. The group has its lead's
