@@ -59,7 +59,8 @@ class SamplesTest {
         private static Icon first;
 
         public static void main(String[] arguments) throws Throwable {
-            new Timer(50, tick -> Arrays.stream(Frame.getFrames()).filter(Frame::isVisible)
+            // A frame counts as visible while its constructor is still running.
+            new Timer(50, tick -> Arrays.stream(Frame.getFrames()).filter(Frame::isShowing)
                     .forEach(window -> look((JFrame) window))).start();
             SampleLauncher.main(arguments);
             System.exit(1); // only closing the window ends a sample that has one
