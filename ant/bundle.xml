@@ -19,6 +19,8 @@
             <arg value="--output"/>
             <arg file="${bundle.dir}/runtime"/>
         </exec>
+        <!-- Only javac's release option reads it, and it would be a seventh of the archive. -->
+        <delete file="${bundle.dir}/runtime/lib/ct.sym"/>
         <copy todir="${bundle.dir}/dist"><fileset dir="${dist}"/></copy>
         <copy todir="${bundle.dir}/peers"><fileset dir="${build}/peers"/></copy>
         <copy todir="${bundle.dir}/c-tests"><fileset dir="${build}/c-tests"/></copy>
