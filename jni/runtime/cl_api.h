@@ -3,6 +3,7 @@
 #define MERAPI_RUNTIME_CL_API_H
 
 #define CL_TARGET_OPENCL_VERSION 120
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS /* clEnqueueMarker */
 #include "base/os.h"
 
 #include <CL/cl.h>
@@ -45,6 +46,7 @@
     X(EnqueueUnmapMemObject) \
     X(EnqueueNDRangeKernel) \
     X(EnqueueCopyBuffer) \
+    X(EnqueueMarker) \
     X(GetEventInfo)
 
 /* Only tracing and remote devices need the last two, so they may be NULL. */

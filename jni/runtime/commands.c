@@ -4,8 +4,12 @@
 #include "runtime/signal_guard.h"
 
 enum {
-    /* Most waits for the bus end sooner, and so need no other thread. */
-    POLLING_NS = 2 * 1000 * 1000
+    /* Most waits end sooner, and so need no other thread. */
+    POLLING_NS = 2 * 1000 * 1000,
+    /* Beside a wait this long, waking a thread is nothing. */
+    FREE_POLLING_NS = 50 * 1000 * 1000,
+    /* Giving way takes long enough to show in a small launch. */
+    POLLING_WITHOUT_YIELD_NS = 50 * 1000
 };
 
 #define API(call) ((call)->device->state->api)
@@ -126,50 +130,59 @@ static void write_buffer(DriverCall *call)
                                                call->host, 0, NULL, event_of(call));
 }
 
-static Status touch(const Device *device, CallKind kind, cl_mem buffer, Error *err)
+static void read_buffer(DriverCall *call)
 {
-    static uint8_t byte; /* which outlives an abandoned call */
-    BufferPart part = {device->state->service_queue, buffer, 0, sizeof byte};
-    return deadline_call(&CALL_OF(EnqueueWriteBuffer, .perform = write_buffer, .kind = kind, .waits = true,
-                                  PART(part), .host = &byte),
-                         err);
+    call->code = API(call)->EnqueueReadBuffer(call->queue, call->mem, call->waits, call->offset, call->bytes,
+                                              call->host, 0, NULL, event_of(call));
 }
 
-static bool has_kernels(const Device *device)
+static Status move_pulse(const Device *device, CallKind kind, cl_mem buffer, bool writes, Error *err)
 {
-    return atomic_load(&device->state->backlog.launches_with_kernels) > 0;
+    DeviceState *state = device->state;
+    BufferPart part = {state->service_queue, buffer, 0, sizeof state->pulse.byte};
+    DriverCall call = {.device = device,
+                       .name = writes ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
+                       .perform = writes ? write_buffer : read_buffer,
+                       .kind = kind,
+                       .waits = true,
+                       PART(part),
+                       .host = &state->pulse.byte};
+    return deadline_call(&call, err);
 }
 
-void device_take_pulse(const Device *device, cl_mem buffer)
+Status device_prepare_pulse(const Device *device, Error *err)
+{
+    Pulse *pulse = &device->state->pulse;
+    if (pulse->buffer)
+        return STATUS_OK;
+    cl_mem buffer = NULL;
+    TRY(device_create_buffer(device, CL_MEM_READ_WRITE, sizeof pulse->byte, NULL, &buffer, err));
+    Status status = move_pulse(device, CALL_BOUNDED, buffer, true, err);
+    if (status == STATUS_OK)
+        pulse->buffer = buffer;
+    else
+        release_buffer(device, buffer);
+    return status;
+}
+
+/* While pocld builds it makes no object, but it still writes to a buffer that has been used. A local driver
+ * may take a write without asking its device. */
+void device_take_pulse(const Device *device)
 {
     Error ignored = {0}; /* a refusal is an answer too */
-    if (!has_kernels(device) && touch(device, CALL_PULSE, buffer, &ignored) != STATUS_OK)
+    cl_mem buffer = device->state->pulse.buffer;
+    if (buffer && move_pulse(device, CALL_PULSE, buffer, device->is_remote, &ignored) != STATUS_OK)
         error_clear(&ignored);
-}
-
-/* While pocld builds it makes no object, but it still writes to a buffer that has been used. Without one, the
- * server is asked now, and the build has only its own long deadline. */
-static cl_mem create_pulse_buffer(const Device *device)
-{
-    cl_mem buffer = NULL;
-    Error ignored = {0};
-    if (!has_kernels(device) &&
-        device_create_buffer(device, CL_MEM_READ_WRITE, 1, NULL, &buffer, &ignored) == STATUS_OK &&
-        touch(device, CALL_PLAIN, buffer, &ignored) == STATUS_OK)
-        return buffer;
-    error_clear(&ignored);
-    release_buffer(device, buffer);
-    device_ping(device);
-    return NULL;
 }
 
 Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)
 {
-    cl_mem pulse = device->is_remote && deadline_is_strict(device) ? create_pulse_buffer(device) : NULL;
-    DriverCall call = CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program,
-                              .text = options, .mem = pulse);
+    /* Beside a kernel no pulse is taken, and the build has only its own long deadline. */
+    if (device->is_remote && deadline_is_strict(device) && deadline_has_kernels(device))
+        device_ping(device);
+    DriverCall call =
+        CALL_OF(BuildProgram, .perform = build, .kind = CALL_BUILD, .program = program, .text = options);
     Status status = deadline_call(&call, err);
-    release_buffer(device, pulse);
     *code = call.code;
     return status;
 }
@@ -188,12 +201,6 @@ Status device_write(const Device *device, BufferPart part, uint8_t *host, cl_eve
 {
     return enqueue(&CALL_OF(EnqueueWriteBuffer, .perform = write_buffer, PART(part), .host = host), event,
                    err);
-}
-
-static void read_buffer(DriverCall *call)
-{
-    call->code = API(call)->EnqueueReadBuffer(call->queue, call->mem, call->waits, call->offset, call->bytes,
-                                              call->host, 0, NULL, event_of(call));
 }
 
 Status device_read(const Device *device, BufferPart part, uint8_t *host, cl_event *event, Error *err)
@@ -263,17 +270,30 @@ static void wait_for_event(DriverCall *call)
     call->code = API(call)->WaitForEvents(1, &call->event);
 }
 
+/* A thread can stop polling, but it cannot leave a wait. */
+static bool polls(const Device *device, CallKind kind)
+{
+    return deadline_applies(device, kind) && !deadline_is_strict(device);
+}
+
+static Status poll_for_a_while(const Device *device, cl_event event, bool *ended, Error *err)
+{
+    uint64_t most_ns = device->state->quirks.spins_while_waiting ? FREE_POLLING_NS : POLLING_NS;
+    uint64_t began = os_nanoseconds();
+    for (uint64_t passed = 0; !*ended && passed < most_ns; passed = os_nanoseconds() - began) {
+        if (passed > POLLING_WITHOUT_YIELD_NS)
+            os_yield();
+        TRY(device_poll(device, event, ended, err));
+    }
+    return STATUS_OK;
+}
+
 Status device_await(const Device *device, CallKind kind, cl_event event, Error *err)
 {
-    if (deadline_applies(device, kind) && !deadline_is_strict(device)) {
-        bool ended = false;
-        for (uint64_t began = os_nanoseconds(); !ended && os_nanoseconds() - began < POLLING_NS;) {
-            TRY(device_poll(device, event, &ended, err));
-            if (!ended)
-                os_yield();
-        }
-        kind = ended ? CALL_PLAIN : kind; /* only a wait makes the command's results visible */
-    }
+    bool ended = false;
+    if (polls(device, kind))
+        TRY(poll_for_a_while(device, event, &ended, err));
+    kind = ended ? CALL_PLAIN : kind; /* only a wait makes the command's results visible */
     return wait_in(&CALL_OF(WaitForEvents, .perform = wait_for_event, .kind = kind, .event = event), err);
 }
 
@@ -302,14 +322,39 @@ static void finish(DriverCall *call)
     call->code = API(call)->Finish(call->queue);
 }
 
-Status device_finish(const Device *device, CallKind kind, cl_command_queue queue, Error *err)
+/* Releases newest, which may be NULL. */
+static Status finish_by_event(const Device *device, CallKind kind, cl_command_queue queue, cl_event newest,
+                              Error *err)
 {
-    return wait_in(&CALL_OF(Finish, .perform = finish, .kind = kind, .queue = queue), err);
+    if (!newest)
+        return wait_in(&CALL_OF(Finish, .perform = finish, .kind = kind, .queue = queue), err);
+    Status status = device_submit(device, queue, newest, err);
+    if (status == STATUS_OK)
+        status = device_await(device, kind, newest, err);
+    release_event(device, &newest);
+    return status;
 }
 
-Status device_read_now(const Device *device, BufferPart part, uint8_t *host, Error *err)
+static void mark(DriverCall *call)
 {
-    return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, PART(part), .host = host), err);
+    call->code = API(call)->EnqueueMarker(call->queue, &call->event);
+}
+
+Status device_finish(const Device *device, CallKind kind, cl_command_queue queue, Error *err)
+{
+    cl_event marker = NULL;
+    if (polls(device, kind))
+        TRY(enqueue(&CALL_OF(EnqueueMarker, .perform = mark, .queue = queue), &marker, err));
+    return finish_by_event(device, kind, queue, marker, err);
+}
+
+Status device_read_now(const Device *device, CallKind kind, BufferPart part, uint8_t *host, Error *err)
+{
+    if (!polls(device, kind))
+        return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, PART(part), .host = host), err);
+    cl_event read = NULL;
+    TRY(device_read(device, part, host, &read, err));
+    return finish_by_event(device, kind, part.queue, read, err);
 }
 
 static void map_buffer(DriverCall *call)

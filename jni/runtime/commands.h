@@ -19,8 +19,12 @@ MUST_CHECK Status device_build(const Device *device, cl_program program, const c
 /* Has a server do something small. If it does not, the device is in quarantine afterwards. */
 void device_ping(const Device *device);
 
-/* The same for a server that is building. The buffer is that of the build's call. */
-void device_take_pulse(const Device *device, cl_mem buffer);
+/* Makes the buffer for the next function, unless there is one. Later a kernel or a build might hold that up.
+ */
+MUST_CHECK Status device_prepare_pulse(const Device *device, Error *err);
+
+/* Like a ping, for a local device or a server that is building. */
+void device_take_pulse(const Device *device);
 
 /* Bytes of a buffer, and the queue through which they move. */
 typedef struct BufferPart {
@@ -54,7 +58,8 @@ MUST_CHECK Status device_poll(const Device *device, cl_event event, bool *ended,
 /* These four wait. */
 MUST_CHECK Status device_await(const Device *device, CallKind kind, cl_event event, Error *err);
 MUST_CHECK Status device_finish(const Device *device, CallKind kind, cl_command_queue queue, Error *err);
-MUST_CHECK Status device_read_now(const Device *device, BufferPart part, uint8_t *host, Error *err);
+MUST_CHECK Status device_read_now(const Device *device, CallKind kind, BufferPart part, uint8_t *host,
+                                  Error *err);
 MUST_CHECK Status device_map(const Device *device, CallKind kind, BufferPart part, cl_map_flags flags,
                              uint8_t **mapped, Error *err);
 

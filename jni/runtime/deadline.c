@@ -33,7 +33,19 @@ bool deadline_applies(const Device *device, CallKind kind)
 {
     if (deadline_is_strict(device))
         return true;
-    return kind == CALL_BOUNDED && device->type != DEVICE_CPU && !device->state->patience.is_endless;
+    return (kind == CALL_BOUNDED || kind == CALL_PULSE) && device->type != DEVICE_CPU &&
+           !device->state->patience.is_endless;
+}
+
+bool deadline_takes_pulses(const Device *device)
+{
+    return device->is_remote ? deadline_is_strict(device)
+                             : deadline_applies(device, CALL_BOUNDED) && !deadline_is_strict(device);
+}
+
+bool deadline_has_kernels(const Device *device)
+{
+    return atomic_load(&device->state->backlog.launches_with_kernels) > 0;
 }
 
 static cl_int ask_whether_available(const Device *device, cl_bool *available)
@@ -60,10 +72,11 @@ static void look_at_clock(Vigil *vigil)
 {
     uint64_t now = os_nanoseconds();
     uint64_t passed = now - vigil->last_look_ns < 4 * TICK_NS ? now - vigil->last_look_ns : 4 * TICK_NS;
-    Backlog *backlog = &vigil->call->device->state->backlog;
+    const Device *device = vigil->call->device;
     CallKind kind = vigil->call->kind;
-    bool excused = (kind != CALL_PULSE && atomic_load(&backlog->builds) > 0) ||
-                   (kind != CALL_PING && atomic_load(&backlog->launches_with_kernels) > 0);
+    bool passes_builds = kind == CALL_PULSE && device->is_remote;
+    bool excused = (!passes_builds && atomic_load(&device->state->backlog.builds) > 0) ||
+                   (kind != CALL_PING && deadline_has_kernels(device));
     vigil->last_look_ns = now;
     vigil->waited_ns += passed;
     vigil->unexcused_ns = excused ? 0 : vigil->unexcused_ns + passed;
@@ -90,7 +103,7 @@ static Status judge_time(const Vigil *vigil, Error *err)
     const DriverCall *call = vigil->call;
     const Patience *patience = &call->device->state->patience;
     if (call->kind == CALL_BUILD) {
-        uint32_t limit_ms = patience->limit_ms > patience->build_ms ? patience->limit_ms : patience->build_ms;
+        uint32_t limit_ms = patience->limit_ms > patience->long_ms ? patience->limit_ms : patience->long_ms;
         return exceeds(vigil->waited_ns, limit_ms)
                    ? fail_as_overdue(call, limit_ms, "so its compiler seems to hang", err)
                    : STATUS_OK;
@@ -98,16 +111,35 @@ static Status judge_time(const Vigil *vigil, Error *err)
     if (exceeds(vigil->waited_ns, patience->limit_ms))
         return fail_as_overdue(call, patience->limit_ms, "which is all that -Dmerapi.device.timeout allows",
                                err);
-    /* Its build excuses the kernel's pings, so the kernel must not excuse it for ever. */
-    if (call->kind == CALL_PULSE && exceeds(vigil->waited_ns, patience->build_ms))
-        return fail_as_overdue(call, patience->build_ms, "so its server seems to be frozen or cut off", err);
-    if (exceeds(vigil->unexcused_ns, patience->silence_ms))
-        return fail_as_overdue(call, patience->silence_ms,
-                               is_question(call->kind)
-                                   ? "so its server seems to be frozen or cut off"
-                                   : "with no kernel to wait for, so it seems to be frozen",
+    bool asks_server = is_question(call->kind) && call->device->is_remote;
+    static const char server_is_silent[] = "so its server seems to be frozen or cut off";
+    /* Nothing else ends the wait for that kernel, so the kernel must not excuse it for ever. */
+    if (call->kind == CALL_PULSE && exceeds(vigil->waited_ns, patience->long_ms))
+        return fail_as_overdue(call, patience->long_ms,
+                               asks_server ? server_is_silent : "nor did a kernel, so it seems to be frozen",
                                err);
+    if (exceeds(vigil->unexcused_ns, patience->silence_ms))
+        return fail_as_overdue(
+            call, patience->silence_ms,
+            asks_server ? server_is_silent : "with no kernel to wait for, so it seems to be frozen", err);
     return STATUS_OK;
+}
+
+static void ask_for_sign_of_life(Vigil *vigil)
+{
+    const Device *device = vigil->call->device;
+    uint64_t interval_ns =
+        device->is_remote ? PING_INTERVAL_NS : (uint64_t)device->state->patience.silence_ms * NS_PER_MS;
+    if (!deadline_takes_pulses(device) || is_question(vigil->call->kind) ||
+        vigil->waited_ns - vigil->last_ping_ns < interval_ns)
+        return;
+    if (device->is_remote && vigil->call->kind != CALL_BUILD)
+        device_ping(device);
+    else if (!device->is_remote || !deadline_has_kernels(device))
+        device_take_pulse(device);
+    vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;
+    vigil->last_ping_ns = vigil->waited_ns;
+    vigil->last_look_ns = os_nanoseconds();
 }
 
 static Status judge(Vigil *vigil, Error *err)
@@ -119,16 +151,7 @@ static Status judge(Vigil *vigil, Error *err)
     if (ask_whether_available(device, &available) == CL_SUCCESS && !available)
         return fail_as_gone(device, call->name, err);
     TRY(judge_time(vigil, err));
-    if (device->is_remote && !is_question(call->kind) &&
-        vigil->waited_ns - vigil->last_ping_ns >= PING_INTERVAL_NS) {
-        if (call->kind != CALL_BUILD)
-            device_ping(device);
-        else if (call->mem)
-            device_take_pulse(device, call->mem);
-        vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;
-        vigil->last_ping_ns = vigil->waited_ns;
-        vigil->last_look_ns = os_nanoseconds();
-    }
+    ask_for_sign_of_life(vigil);
     return quarantine_check(device, err);
 }
 

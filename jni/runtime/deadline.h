@@ -1,10 +1,11 @@
-/* When to stop waiting for a device. Nothing tells a long kernel from a frozen device, so only the user's
- * limit ends the wait for one. But a call that has no kernel or build to wait for is soon overdue, a server
- * can be asked whether it is there, and a driver may say that its device is gone.
+/* When to stop waiting for a device. A kernel may take as long as it likes, unless the user sets a limit. But
+ * a call that has no kernel or build to wait for is soon overdue, a device or server can be asked whether it
+ * is there, and a driver may say that its device is gone.
  *
  * A call with a deadline runs on another thread, which costs more than a small launch. So only a *strict*
- * device, one that is remote or has a limit, makes all its calls that way. An abandoned command may run at
- * any later time, so a strict device is never lent the host's arrays. */
+ * device, one that is remote or has a limit, makes all its calls that way; on another GPU a wait polls first.
+ * An abandoned command may run at any later time, so no wait for one that uses the host's arrays has a
+ * deadline, and a strict device is never lent them. */
 #ifndef MERAPI_RUNTIME_DEADLINE_H
 #define MERAPI_RUNTIME_DEADLINE_H
 
@@ -14,7 +15,8 @@
 
 enum {
     DEFAULT_SILENCE_MS = 30 * 1000,
-    DEFAULT_BUILD_MS = 10 * 60 * 1000
+    DEFAULT_LONG_MS = 10 * 60 * 1000,
+    DEFAULT_TRUST_MS = 1000
 };
 
 /* Set before the device is first used. */
@@ -22,7 +24,8 @@ typedef struct Patience {
     bool is_endless;     /* no deadline at all */
     uint32_t limit_ms;   /* for any call but a build; 0 for none */
     uint32_t silence_ms; /* for a call with no kernel or build to wait for */
-    uint32_t build_ms;   /* or the limit, if that is longer */
+    uint32_t long_ms;    /* for a pulse behind a kernel, and for a build unless the limit is longer */
+    uint32_t trust_ms;   /* a device that has rested for longer must answer before it is lent anything */
 } Patience;
 
 /* What a slow call may be waiting for. */
@@ -31,7 +34,8 @@ typedef struct Backlog {
     atomic_size_t builds;
 } Backlog;
 
-#define DEFAULT_PATIENCE ((Patience){.silence_ms = DEFAULT_SILENCE_MS, .build_ms = DEFAULT_BUILD_MS})
+#define DEFAULT_PATIENCE \
+    ((Patience){.silence_ms = DEFAULT_SILENCE_MS, .long_ms = DEFAULT_LONG_MS, .trust_ms = DEFAULT_TRUST_MS})
 
 bool deadline_is_strict(const Device *device);
 
@@ -41,6 +45,11 @@ bool device_may_borrow_memory(const Device *device);
 
 /* Whether such a call has a deadline on this device. */
 bool deadline_applies(const Device *device, CallKind kind);
+
+/* Whether a long wait asks the device for a sign of life. A local one with a limit has that instead. */
+bool deadline_takes_pulses(const Device *device);
+
+bool deadline_has_kernels(const Device *device);
 
 /* Makes the call and checks its code. One that is overdue begins a quarantine, and may still happen. */
 MUST_CHECK Status deadline_call(DriverCall *call, Error *err);

@@ -42,13 +42,13 @@ Status device_open(const Device *device, Error *err)
     DeviceState *state = device->state;
     if (!state->context)
         TRY(device_create_context(device, &state->context, err));
-    if (state->service_queue)
-        return STATUS_OK;
-    TRY(device_create_queue(device, &state->service_queue, err));
-    if (state->quirks.never_copies_shared_memory)
-        state->quirks.never_copies_shared_memory =
-            !deadline_is_strict(device) && works_on_host_memory(device);
-    return STATUS_OK;
+    if (!state->service_queue) {
+        TRY(device_create_queue(device, &state->service_queue, err));
+        if (state->quirks.never_copies_shared_memory)
+            state->quirks.never_copies_shared_memory =
+                !deadline_is_strict(device) && works_on_host_memory(device);
+    }
+    return deadline_takes_pulses(device) ? device_prepare_pulse(device, err) : STATUS_OK;
 }
 
 bool device_close(const Device *device)
@@ -62,6 +62,9 @@ bool device_close(const Device *device)
     ring_pool_empty(device);
     buffer_pool_empty(device);
     program_cache_empty(&state->programs);
+    cl_mem pulse = state->pulse.buffer;
+    state->pulse.buffer = NULL;
+    release_buffer(device, pulse);
     release_queue(device, state->service_queue);
     cl_context context = state->context;
     state->context = NULL; /* so that a slow release is not met with a ping */

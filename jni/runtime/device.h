@@ -18,12 +18,20 @@ typedef struct Quirks {
     bool simulator;
     /* NVIDIA reports 256 items for every kernel, and refuses at launch a group that really is too large. */
     bool understates_group_limit;
+    /* NVIDIA's waits keep a core busy, so polling for long costs nothing more. */
+    bool spins_while_waiting;
     /* PoCL's CPU devices; see widening.h. */
     bool aborts_on_wider_grids;
     /* PoCL's CPU device works on a host pointer however it is aligned, so sharing costs nothing. Checked
      * when the device is opened. */
     bool never_copies_shared_memory;
 } Quirks;
+
+/* A byte whose moving shows that the device is there. */
+typedef struct Pulse {
+    cl_mem buffer; /* NULL on a device that is never asked */
+    uint8_t byte;  /* here, so that it outlives an abandoned call */
+} Pulse;
 
 struct DeviceState {
     const ClApi *api;
@@ -35,10 +43,11 @@ struct DeviceState {
     Backlog backlog;
     Quarantine quarantine;
     OsMutex turn;
-    /* Both are set by the first build, so whoever has a Program may read them. */
+    /* These are set by the first build, so whoever has a Program may read them. */
     cl_context context;
     cl_command_queue service_queue; /* for mapping and unmapping outside a launch */
-    atomic_bool is_open;            /* device_require_context has seen both */
+    Pulse pulse;
+    atomic_bool is_open; /* device_require_context has seen them */
     ProgramCache programs;
     LanePool lanes;
     RingPool rings;

@@ -8,10 +8,10 @@
 /* Where a call has a deadline; see deadline.h. */
 typedef enum CallKind {
     CALL_PLAIN,   /* on a strict device */
-    CALL_BOUNDED, /* also on a GPU: it lends the driver nothing of the host's, and no small launch makes it */
+    CALL_BOUNDED, /* also on a GPU: nothing of the host's is lent to the driver */
     CALL_BUILD,   /* on a strict device, and a long one */
     CALL_PING,    /* asks whether a server is there, so no kernel excuses it */
-    CALL_PULSE    /* the same during a build, which holds a ping up; a kernel may hold this one up */
+    CALL_PULSE    /* asks the device itself, so a kernel may hold it up; a server's build does not */
 } CallKind;
 
 typedef struct Grid {

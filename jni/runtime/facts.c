@@ -162,10 +162,12 @@ static void ask_abilities(Inquiry *inquiry, Device *device)
         !device->is_remote && ask_uint_or(inquiry, CL_DEVICE_HOST_UNIFIED_MEMORY, device->type == DEVICE_CPU);
     bool is_pocl_cpu = device->type == DEVICE_CPU && device->shares_host_memory &&
                        strcmp(device->platform->name, "Portable Computing Language") == 0;
+    bool is_nvidia = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0;
     device->state->quirks = (Quirks){
         .simulator = strcmp(device->platform->name, "Oclgrind") == 0,
         .never_copies_shared_memory = is_pocl_cpu,
-        .understates_group_limit = strncmp(device->platform->name, "NVIDIA", strlen("NVIDIA")) == 0,
+        .understates_group_limit = is_nvidia,
+        .spins_while_waiting = is_nvidia,
         .aborts_on_wider_grids =
             device->type == DEVICE_CPU && strcmp(device->platform->name, "Portable Computing Language") == 0,
     };

@@ -68,7 +68,7 @@ Status flight_move_alone(const Flight *flight, const LaunchArg *arg, ArrayHost *
                     .transfers_end = &transfer + 1,
                     .lane = flight->lane};
     route_choose_locks(&alone);
-    route_choose(&alone);
+    TRY(route_choose(&alone, err));
     Status status = transfer_goes_by_convoy(&transfer)
                         ? move_by_convoy(&alone, &(Move){&transfer, direction, extent, transfer.place}, err)
                         : move_by_tray(&alone, direction, err);

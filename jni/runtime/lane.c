@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 enum {
+    NS_PER_MS = 1000 * 1000,
     FAULT_ROOM = (sizeof(FaultRecord) + TRAY_ALIGNMENT - 1) / TRAY_ALIGNMENT * TRAY_ALIGNMENT
 };
 
@@ -36,6 +37,16 @@ Status lane_open_all_queues(Lane *lane, Error *err)
         if (!lane->queues[i])
             TRY(device_create_queue(lane->device, &lane->queues[i], err));
     return STATUS_OK;
+}
+
+Status lane_check_before_lending(const Lane *lane, Error *err)
+{
+    const Device *device = lane->device;
+    uint64_t idle_ms = (os_nanoseconds() - lane->idle_since_ns) / NS_PER_MS;
+    if (!deadline_takes_pulses(device) || idle_ms < device->state->patience.trust_ms)
+        return STATUS_OK;
+    BufferPart byte = {lane->queues[0], device->state->pulse.buffer, 0, 1};
+    return device_read_now(device, CALL_BOUNDED, byte, lane->tray.bytes, err);
 }
 
 void lane_note_kernels(Lane *lane, bool has_kernels)
@@ -84,6 +95,7 @@ Status lane_take(const Device *device, Lane **lane, Error *err)
             return fail(err, STATUS_NO_MEMORY, "out of memory starting a launch");
         }
         taken->device = device;
+        taken->idle_since_ns = os_nanoseconds();
         Status status = lane_equip(taken, err);
         if (status != STATUS_OK) {
             lane_return(taken, true);
@@ -99,6 +111,7 @@ void lane_return(Lane *lane, bool failed)
 {
     const Device *device = lane->device;
     lane_note_kernels(lane, false);
+    lane->idle_since_ns = os_nanoseconds();
     if (failed)
         lane_free(lane);
     end_loan(device, failed ? NULL : lane);

@@ -37,6 +37,7 @@ typedef struct Lane {
     Buffer placeholder; /* the argument for an array that is not there */
     bool fault_is_zero;
     bool has_kernels;
+    uint64_t idle_since_ns;
     View views[MAX_VIEWS]; /* only where the device never copies shared memory */
     uint64_t sharings;
 } Lane;
@@ -53,6 +54,10 @@ typedef struct LanePool {
 MUST_CHECK Status lane_take(const Device *device, Lane **lane, Error *err);
 
 MUST_CHECK Status lane_open_all_queues(Lane *lane, Error *err);
+
+/* A wait with memory lent has no deadline, so a device that was lost while the lane was idle is found out
+ * first. The tray must not be in use yet. */
+MUST_CHECK Status lane_check_before_lending(const Lane *lane, Error *err);
 
 /* Whether it has kernels that may not have ended, which excuses the device's slow calls. */
 void lane_note_kernels(Lane *lane, bool has_kernels);

@@ -105,7 +105,7 @@ static Status fly_with_convoy(Flight *flight, Error *err)
 
 static Status fly(Flight *flight, Error *err)
 {
-    route_choose(flight);
+    TRY(route_choose(flight, err));
     TRY(launch_buffers_take(flight, err));
     TRY(tray_upload(flight, err));
     bool needs_convoy = flight->plan.count > 1;
@@ -124,7 +124,7 @@ static Status plan_and_fly(Flight *flight, Error *err)
     Status status = fly(flight, err);
     bool failed = status != STATUS_OK;
     if (failed) {
-        lane_drain(flight->lane, flight->shares);
+        lane_drain(flight->lane, sharing_is_under_way(flight));
         sharing_end(flight);
     }
     launch_buffers_return(flight, failed);

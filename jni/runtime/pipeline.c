@@ -146,7 +146,7 @@ static Status await_oldest(Pipeline *pipeline, Error *err)
 {
     cl_event *event = event_of(pipeline, pipeline->ended);
     if (*event)
-        TRY(device_await(pipeline->flight->device, CALL_PLAIN, *event, err));
+        TRY(device_await(pipeline->flight->device, CALL_BOUNDED, *event, err));
     return mark_ended(pipeline, err);
 }
 
@@ -241,7 +241,7 @@ static Status run_slices(Flight *flight, Convoy *convoy, bool with_results, Erro
     else if (plan->is_watched)
         pipeline.most_ahead = WATCHED_SLICES_AHEAD;
     /* The small inputs are for all queues. */
-    TRY(device_finish(flight->device, CALL_PLAIN, flight->lane->queues[0], err));
+    TRY(device_finish(flight->device, CALL_BOUNDED, flight->lane->queues[0], err));
     Status status = run_rounds(&pipeline, err);
     for (size_t i = 0; i < MOST_SLICES_AHEAD; i++)
         release_event(flight->device, &pipeline.running[i]);

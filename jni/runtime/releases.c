@@ -17,7 +17,12 @@ static void drain(DriverCall *call)
 
 void drain_queue(const Device *device, cl_command_queue queue, bool memory_is_lent)
 {
-    DriverCall call = {.device = device, .name = "clFinish", .perform = drain, .waits = true, .queue = queue};
+    DriverCall call = {.device = device,
+                       .name = "clFinish",
+                       .perform = drain,
+                       .kind = CALL_BOUNDED,
+                       .waits = true,
+                       .queue = queue};
     if (memory_is_lent)
         drain(&call);
     else

@@ -150,7 +150,15 @@ static Route choose(const Flight *flight, Transfer *transfer, size_t *tray_room)
     return maps && !flight->device->is_remote ? ROUTE_MAPPED : ROUTE_SLOTS;
 }
 
-void route_choose(Flight *flight)
+static bool lends_memory(const Flight *flight)
+{
+    EACH_TRANSFER (transfer, flight)
+        if (transfer->route == ROUTE_IN_PLACE || transfer->route == ROUTE_DIRECT)
+            return true;
+    return flight->shares;
+}
+
+Status route_choose(Flight *flight, Error *err)
 {
     size_t tray_room = TRAY_BYTES - flight->lane->tray_used;
     EACH_TRANSFER (transfer, flight) {
@@ -160,4 +168,5 @@ void route_choose(Flight *flight)
         flight->shares |= transfer->route == ROUTE_SHARED;
     }
     tray_arrange(flight);
+    return lends_memory(flight) ? lane_check_before_lending(flight->lane, err) : STATUS_OK;
 }

@@ -77,6 +77,14 @@ Status sharing_publish(const Flight *flight, Error *err)
     return STATUS_OK;
 }
 
+bool sharing_is_under_way(const Flight *flight)
+{
+    EACH_TRANSFER (transfer, flight)
+        if (transfer->route == ROUTE_SHARED && transfer->elements)
+            return true;
+    return false;
+}
+
 void sharing_end(const Flight *flight)
 {
     EACH_TRANSFER (transfer, flight) {

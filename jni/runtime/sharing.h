@@ -13,4 +13,7 @@ MUST_CHECK Status sharing_publish(const Flight *flight, Error *err);
 /* With that queue idle, undoes whatever was done. */
 void sharing_end(const Flight *flight);
 
+/* Whether the device has some array at this moment. */
+bool sharing_is_under_way(const Flight *flight);
+
 #endif

@@ -92,9 +92,9 @@ Status staging_map(const Flight *flight, Move move, cl_command_queue queue, Erro
     BufferPart part = {queue, move.place.buffer.mem, offset, extent_bytes(move.extent)};
     note_move(&move);
     uint8_t *mapped = NULL;
-    TRY(device_map(device, CALL_PLAIN, part, flags, &mapped, err));
+    TRY(device_map(device, CALL_BOUNDED, part, flags, &mapped, err));
     Status copied = transfer_copy(move.transfer, move.direction, move.extent, mapped, err);
     TRY(device_unmap(device, part, mapped, err));
-    TRY(device_finish(device, CALL_PLAIN, queue, err));
+    TRY(device_finish(device, CALL_BOUNDED, queue, err));
     return copied;
 }

@@ -4,6 +4,7 @@
 #include "runtime/tray.h"
 
 #include "runtime/device.h"
+#include "runtime/sharing.h"
 
 #include <string.h>
 
@@ -129,12 +130,13 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
         EACH_TRANSFER (transfer, flight)
             TRY(send_down(flight, transfer, &wanted, err));
     }
+    CallKind kind = sharing_is_under_way(flight) ? CALL_PLAIN : CALL_BOUNDED;
     if (extent_is_empty(wanted))
-        return device_finish(flight->device, CALL_PLAIN, lane->queues[0], err);
+        return device_finish(flight->device, kind, lane->queues[0], err);
     if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)
         wanted = extent_hull(wanted, (Extent){wanted.start, wanted.start + LEAST_REMOTE_READ});
     BufferPart part = {lane->queues[0], lane->pack.mem, wanted.start, extent_bytes(wanted)};
-    TRY(device_read_now(flight->device, part, lane->tray.bytes + wanted.start, err));
+    TRY(device_read_now(flight->device, kind, part, lane->tray.bytes + wanted.start, err));
     if (flight->can_fail) {
         memcpy(&flight->result->fault, lane->tray.bytes, sizeof(FaultRecord));
         lane->fault_is_zero = flight->result->fault.site == 0;

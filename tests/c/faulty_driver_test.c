@@ -157,7 +157,7 @@ static void memory_runs_out_and_a_stale_handle_is_noticed(void **state)
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffers[i] = rig.api->CreateBuffer(rig.context, 0, 1000, NULL, &code);
     assert_int_equal(code, CL_MEM_OBJECT_ALLOCATION_FAILURE);
-    assert_int_equal(faulty_count("buffers"), 4);
+    assert_int_equal(faulty_count("buffers"), 5); /* with the rig's and the pulse's */
     for (size_t i = 0; i < 3; i++)
         assert_int_equal(rig.api->ReleaseMemObject(buffers[i]), CL_SUCCESS);
     assert_int_equal(rig.api->ReleaseMemObject(buffers[0]), CL_INVALID_MEM_OBJECT);

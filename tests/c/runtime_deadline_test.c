@@ -3,7 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "support/faulty.h"
-#include "support/runtime_fixture.h"
+#include "support/runtime_blend.h"
 
 #include <unistd.h>
 
@@ -43,7 +43,7 @@ static void open_device(const char *orders, int32_t limit_ms, size_t count)
 static void await_recovery(void)
 {
     faulty_tell("resume");
-    device->state->patience.silence_ms = device->state->patience.build_ms = AMPLE_MS;
+    device->state->patience.silence_ms = device->state->patience.long_ms = AMPLE_MS;
     device->state->patience.limit_ms = device->state->patience.limit_ms ? AMPLE_MS : 0;
     Error err = {0};
     for (int i = 0; i < AMPLE_MS && quarantine_check(device, &err) != STATUS_OK; i++)
@@ -150,14 +150,97 @@ static void by_default_a_transfer_waits_for_another_launchs_kernel(void **state)
     lane_return(other, false);
 }
 
-static void by_default_a_small_launch_makes_no_call_for_a_deadline(void **state)
+static void be_impatient(void)
+{
+    device->state->patience.silence_ms = device->state->patience.long_ms = BRIEF_MS / 2;
+}
+
+static void by_default_a_gpu_that_freezes_during_a_kernel_is_left(void **state)
 {
     (void)state;
     open_device("", 0, SMALL);
-    int64_t calls = faulty_count("any");
-    increment(program, &heap, &array);
-    assert_int_equal(faulty_count("any") - calls,
-                     4); /* the array up, the kernel, the array and the fault down */
+    device->state->patience.silence_ms = device->state->patience.long_ms = 3 * BRIEF_MS;
+    faulty_tell("stall clEnqueueNDRangeKernel 1");
+    expect_launch_to_fail(
+        "did not return on Faulty GPU 0 within 0.3 s, nor did a kernel, so it seems to be frozen");
+    expect_recovery();
+}
+
+static void by_default_a_long_kernel_goes_on_while_its_gpu_answers(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    device->state->patience.silence_ms = 2 * BRIEF_MS;
+    device->state->patience.long_ms = 8 * BRIEF_MS;
+    int64_t reads = faulty_count("clEnqueueReadBuffer");
+    expect_to_outlast("linger clEnqueueNDRangeKernel 1", 1500);
+    assert_true(faulty_count("clEnqueueReadBuffer") - reads > 2); /* the array, the fault and pulses */
+}
+
+static void by_default_nothing_is_lent_to_a_gpu_that_froze_while_it_rested(void **state)
+{
+    (void)state;
+    open_device("", 0, LARGE);
+    device->state->patience.trust_ms = 0;
+    for (TransferWay way = WAY_IN_PLACE; way <= WAY_SHARED; way++) {
+        heap = fake_heap_forcing(way);
+        device->state->patience.silence_ms = BRIEF_MS;
+        faulty_tell("stall any 1");
+        expect_launch_to_fail("within 0.1 s, with no kernel to wait for");
+        assert_int_equal(heap.pins_taken, 0);
+        await_recovery();
+        heap = fake_heap();
+        increment(program, &heap, &array); /* leaves a lane at rest */
+    }
+    expect_counting(&array, 8);
+}
+
+/* Returns whether the launch made that call. */
+static bool survive_stall(Blend *blend, Program *blender, const char *function, int call)
+{
+    Error err = {0};
+    blend_check(blend, blender, &heap);
+    blend_refill(blend, 1);
+    be_impatient();
+    faulty_tell("stall %s %d", function, call);
+    Status status = blend_launch(blend, blender, &heap, &err);
+    bool struck = faulty_count("faults") > 0;
+    await_recovery();
+    if (struck)
+        expect_failure(status, STATUS_DEVICE, &err, "did not return on Faulty GPU 0");
+    error_clear(&err);
+    assert_int_equal(heap.pins, 0);
+    if (status == STATUS_OK)
+        blend_expect_done(blend);
+    else if (blend->result.host_changed)
+        blend_expect_old_or_new(blend);
+    else
+        blend_expect_untouched(blend);
+    return struck;
+}
+
+static void by_default_a_gpu_may_freeze_at_any_command_of_a_staged_launch(void **state)
+{
+    (void)state;
+    static const char *const functions[] = {"clEnqueueWriteBuffer", "clEnqueueNDRangeKernel",
+                                            "clEnqueueReadBuffer", "clEnqueueMarker"};
+    open_device("", 0, SMALL);
+    Program *blender = blend_program(device);
+    int struck[COUNT_OF(functions)] = {0};
+    for (uint32_t slices = 0; slices <= 2; slices++) {
+        Blend blend = {.range = {.dimensions = 1, .size = {slices == 0 ? SMALL : LARGE / 4}, .group = {64}},
+                       .rule = {.mode = BLEND_ACCUMULATES}};
+        blend_prepare(&blend);
+        heap = fake_heap_forcing(WAY_STAGED);
+        heap.host.forced_slices = slices;
+        for (size_t i = 0; i < COUNT_OF(functions); i++)
+            for (int call = 1; survive_stall(&blend, blender, functions[i], call); call++)
+                struck[i]++;
+        blend_free(&blend);
+    }
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        assert_true(struck[i] >= 3);
+    program_release(blender);
 }
 
 static void a_long_kernel_goes_on_while_its_server_answers(void **state)
@@ -215,7 +298,7 @@ static void a_build_that_hangs_is_left_behind(void **state)
 {
     (void)state;
     open_device("remote", 0, SMALL);
-    device->state->patience.build_ms = BRIEF_MS;
+    device->state->patience.long_ms = BRIEF_MS;
     faulty_tell("hang clBuildProgram 1");
     expect_build_to_fail("clBuildProgram did not return on Faulty GPU 0");
     expect_recovery();
@@ -226,8 +309,8 @@ static void a_frozen_server_is_noticed_during_a_build(void **state)
     (void)state;
     open_device("remote", 0, SMALL);
     device->state->patience.silence_ms = 3 * BRIEF_MS;
-    device->state->patience.build_ms = AMPLE_MS;
-    faulty_tell("hang clBuildProgram 1; hang clEnqueueWriteBuffer 2+");
+    device->state->patience.long_ms = AMPLE_MS;
+    faulty_tell("hang clBuildProgram 1; hang clEnqueueWriteBuffer 1+");
     expect_build_to_fail("within 0.3 s, so its server seems to be frozen");
     expect_recovery();
 }
@@ -237,7 +320,7 @@ static void a_frozen_server_is_noticed_before_a_build_beside_a_kernel(void **sta
     (void)state;
     open_device("remote", 0, SMALL);
     device->state->patience.silence_ms = 3 * BRIEF_MS;
-    device->state->patience.build_ms = AMPLE_MS;
+    device->state->patience.long_ms = AMPLE_MS;
     faulty_tell("hang clBuildProgram 1; hang clCreateCommandQueue 1+");
     atomic_fetch_add(&device->state->backlog.launches_with_kernels, 1);
     expect_build_to_fail("within 0.3 s, so its server seems to be frozen");
@@ -259,7 +342,7 @@ static void a_long_build_goes_on_while_its_server_answers(void **state)
     expect_ok(program_acquire(device, "kernel void k() {}", "k", "", &other, &err), &err);
     assert_int_equal(pthread_join(thread, NULL), 0);
     program_release(other);
-    assert_true(faulty_count("clEnqueueWriteBuffer") > writes + 1);
+    assert_true(faulty_count("clEnqueueWriteBuffer") > writes);
 }
 
 static void what_a_call_makes_too_late_is_released(void **state)
@@ -302,7 +385,10 @@ int main(void)
         TEST(with_a_limit_no_array_is_lent),
         TEST(by_default_a_staged_transfer_has_a_deadline),
         TEST(by_default_a_transfer_waits_for_another_launchs_kernel),
-        TEST(by_default_a_small_launch_makes_no_call_for_a_deadline),
+        TEST(by_default_a_gpu_that_freezes_during_a_kernel_is_left),
+        TEST(by_default_a_long_kernel_goes_on_while_its_gpu_answers),
+        TEST(by_default_nothing_is_lent_to_a_gpu_that_froze_while_it_rested),
+        TEST(by_default_a_gpu_may_freeze_at_any_command_of_a_staged_launch),
         TEST(a_long_kernel_goes_on_while_its_server_answers),
         TEST(a_frozen_server_is_noticed_during_a_kernel),
         TEST(a_frozen_server_is_noticed_as_a_kernel_is_queued),

@@ -7,6 +7,7 @@
 #include <time.h>
 
 enum {
+    CALLS_OF_A_WAIT = 2, /* clFlush and clWaitForEvents */
     LARGE = 3 * 1024 * 1024 + 5,
     MEDIUM = 200 * 1000,
     MIB = 1024 * 1024
@@ -85,6 +86,11 @@ static int tear_down(void **state)
     return 0;
 }
 
+static unsigned calls_since(const MockDriver *before)
+{
+    return mock->calls - before->calls - (mock->polls - before->polls);
+}
+
 static void a_small_launch_is_one_write_one_kernel_and_one_read(void **state)
 {
     (void)state;
@@ -97,7 +103,7 @@ static void a_small_launch_is_one_write_one_kernel_and_one_read(void **state)
             check();
             assert_int_equal(mock->writes - before.writes, 1);
             assert_int_equal(mock->reads - before.reads, 1);
-            assert_int_equal(mock->calls - before.calls, 3);
+            assert_int_equal(calls_since(&before), 3 + CALLS_OF_A_WAIT);
         }
     }
 }
@@ -111,9 +117,9 @@ static void a_kept_launch_that_cannot_fail_reads_nothing_back(void **state)
     blend.args[BLEND_OUT].kept = &kept[1];
     blend_refill(&blend, 2);
     expect_ok(blend_launch(&blend, program, &heap, &err), &err);
-    unsigned calls = mock->calls;
+    MockDriver before = *mock;
     expect_ok(blend_launch(&blend, program, &heap, &err), &err);
-    assert_int_equal(mock->calls - calls, 2);
+    assert_int_equal(calls_since(&before), 2 + CALLS_OF_A_WAIT); /* the kernel and a marker */
     assert_int_equal(mock->reads, 0);
     expect_ok(launch_download(&kept[1], &heap.host, &blend.out, &blend.result, &err), &err);
     blend_expect_done(&blend);

@@ -14,6 +14,7 @@ struct Command {
     Author author;
     Happening happening; /* start_ns is when it was queued */
     char name[NAME_BYTES];
+    bool is_marker; /* which only shows that the others have ended */
 };
 
 /* Queues run in order, so the end of a command is that of all before it. */
@@ -35,6 +36,7 @@ typedef struct Order {
     Happening happening;
     cl_event *callers_event;
     cl_event event;
+    bool is_marker;
 } Order;
 
 static OsMutex lock = OS_MUTEX_INIT;
@@ -115,7 +117,7 @@ static void write_ended(const ClApi *api, cl_command_queue handle, Command *ende
     while (ended) {
         Command *command = ended;
         ended = command->next;
-        if (read_times(api, command)) {
+        if (!command->is_marker && read_times(api, command)) {
             keep_in_order(handle, &command->happening);
             journal_write(&command->author, command->happening, command->name);
         }
@@ -239,7 +241,10 @@ static bool remember(const Order *order, const char *array)
     Command *command = malloc(sizeof *command);
     if (!command)
         return false;
-    *command = (Command){.event = order->event, .author = *journal_author(), .happening = order->happening};
+    *command = (Command){.event = order->event,
+                         .author = *journal_author(),
+                         .happening = order->happening,
+                         .is_marker = order->is_marker};
     (void)snprintf(command->name, sizeof command->name, "%s%s%s", order->verb, array ? " " : "",
                    array ? array : ""); /* a long name may be cut */
     os_lock(&lock);
@@ -308,6 +313,14 @@ cl_int timed_EnqueueCopyBuffer(const ClApi *api AND_PARAMETERS(EnqueueCopyBuffer
     Order order;
     event = begin_transfer(&order, api, queue, "copy on the device", size, event);
     return end_order(&order, api->EnqueueCopyBuffer(ARGUMENTS(EnqueueCopyBuffer)), CL_FALSE);
+}
+
+cl_int timed_EnqueueMarker(const ClApi *api AND_PARAMETERS(EnqueueMarker))
+{
+    Order order;
+    event = begin_transfer(&order, api, queue, "", 0, event);
+    order.is_marker = true;
+    return end_order(&order, api->EnqueueMarker(ARGUMENTS(EnqueueMarker)), CL_FALSE);
 }
 
 cl_int timed_EnqueueNDRangeKernel(const ClApi *api AND_PARAMETERS(EnqueueNDRangeKernel))

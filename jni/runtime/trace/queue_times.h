@@ -17,6 +17,7 @@
     X(EnqueueMapBuffer) \
     X(EnqueueUnmapMemObject) \
     X(EnqueueCopyBuffer) \
+    X(EnqueueMarker) \
     X(EnqueueNDRangeKernel)
 
 /* Each calls the function of api, which has the optional functions too. */

@@ -52,6 +52,7 @@ typedef void(CL_CALLBACK *BuildCallback)(cl_program, void *);
 #define ReleaseEvent_(P) P(cl_event, event, pointer)
 #define GetEventInfo_(P) P(cl_event, event, pointer) QUERY_(P)
 #define GetEventProfilingInfo_(P) P(cl_event, event, pointer) QUERY_(P)
+#define EnqueueMarker_(P) QUEUE_(P) P(cl_event *, event, event_out)
 #define Flush_(P) QUEUE_(P)
 #define Finish_(P) QUEUE_(P)
 #define EnqueueReadBuffer_(P) QUEUE_(P) BUFFER_(P) P(cl_bool, blocking, number) BYTES_(P) \

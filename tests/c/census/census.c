@@ -105,6 +105,11 @@ COMMAND(EnqueueNDRangeKernel,
          const size_t *size, const size_t *group, WAIT_LIST),
         queue, kernel, dimensions, offset, size, group)
 
+static cl_int CL_API_CALL counted_EnqueueMarker(cl_command_queue queue, cl_event *event)
+{
+    return count_event(driver.clEnqueueMarker(queue, event), event);
+}
+
 static void *CL_API_CALL counted_EnqueueMapBuffer(cl_command_queue queue, cl_mem mem, cl_bool blocks,
                                                   cl_map_flags flags, size_t at, size_t size, WAIT_LIST,
                                                   cl_int *code)
@@ -161,6 +166,7 @@ static bool make_writable(void *slot)
     X(EnqueueReadBuffer) \
     X(EnqueueWriteBuffer) \
     X(EnqueueCopyBuffer) \
+    X(EnqueueMarker) \
     X(EnqueueMapBuffer) \
     X(EnqueueUnmapMemObject) \
     X(EnqueueNDRangeKernel)

@@ -60,7 +60,9 @@ struct _cl_event {
     cl_command_queue queue;
     uint8_t *to;
     const uint8_t *from;
-    size_t size; /* 0 for a kernel */
+    size_t size; /* 0 for a kernel or a marker */
+    bool is_kernel;
+    bool ends_a_kernel; /* it is one, or was queued behind one */
     struct _cl_kernel kernel;
     size_t group[2];
     size_t global[2];
@@ -312,7 +314,7 @@ static void run_blend(cl_event command)
 static bool some_kernel_waits(void)
 {
     for (cl_event command = waiting; command; command = command->next_waiting)
-        if (command->size == 0)
+        if (command->is_kernel)
             return true;
     return false;
 }
@@ -329,8 +331,9 @@ static void run(cl_event command, bool is_awaited)
 {
     if (command->size > 0) {
         memcpy(physical(command->to, command->size), physical(command->from, command->size), command->size);
-        return;
     }
+    if (!command->is_kernel)
+        return;
     if (is_awaited && is_pinned())
         mock_driver.kernels_awaited_with_pin++;
     if (mock_driver.before_kernel)
@@ -363,8 +366,9 @@ static cl_int enqueue(struct _cl_event wanted, cl_bool blocks, cl_event *event)
 {
     cl_event command = allocate(sizeof *command);
     cl_event *link = &waiting;
-    while (*link)
-        link = &(*link)->next_waiting;
+    wanted.ends_a_kernel = wanted.is_kernel;
+    for (; *link; link = &(*link)->next_waiting)
+        wanted.ends_a_kernel |= (*link)->is_kernel && (*link)->queue == wanted.queue;
     *command = wanted;
     *link = command;
     count_moves_beside_kernels();
@@ -521,24 +525,35 @@ static cl_int run_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimen
     ENTER("clEnqueueNDRangeKernel");
     mock_driver.kernel_runs++;
     return enqueue((struct _cl_event){.queue = queue,
+                                      .is_kernel = true,
                                       .kernel = *kernel,
                                       .group = {group[0], dimensions > 1 ? group[1] : 1},
                                       .global = {global[0], dimensions > 1 ? global[1] : 1}},
                    CL_FALSE, event);
 }
 
+static cl_int mark(cl_command_queue queue, cl_event *event)
+{
+    ENTER("clEnqueueMarker");
+    return enqueue((struct _cl_event){.queue = queue}, CL_FALSE, event);
+}
+
 static cl_int wait_for_events(cl_uint count, const cl_event *events)
 {
     ENTER("clWaitForEvents");
-    for (cl_uint i = 0; i < count; i++)
+    for (cl_uint i = 0; i < count; i++) {
+        /* Polling is waiting too, if a wait follows it. */
+        mock_driver.kernels_awaited_with_pin += events[i]->has_run && events[i]->ends_a_kernel && is_pinned();
         run_up_to(events[i]->queue, events[i], true);
+    }
     return CL_SUCCESS;
 }
 
 static cl_int event_info(cl_event event, cl_uint property, size_t capacity, void *out, size_t *needed)
 {
+    mock_driver.polls++;
     ENTER("clGetEventInfo");
-    if (++event->polls == (event->size == 0 ? POLLS_PER_KERNEL : POLLS_PER_TRANSFER))
+    if (++event->polls == (event->is_kernel ? POLLS_PER_KERNEL : POLLS_PER_TRANSFER))
         run_up_to(event->queue, event, false);
     return ANSWER(cl_int, event->has_run ? CL_COMPLETE : CL_RUNNING);
 }
@@ -590,6 +605,7 @@ static const cl_icd_dispatch dispatch = {
     .clReleaseEvent = release_event,
     .clGetEventInfo = event_info,
     .clEnqueueCopyBuffer = copy_buffer,
+    .clEnqueueMarker = mark,
     .clFlush = flush,
     .clFinish = finish,
     .clEnqueueReadBuffer = read_buffer,

@@ -42,6 +42,7 @@ typedef struct MockDriver {
     unsigned kernel_runs;
     unsigned writes;
     unsigned reads;
+    unsigned polls;              /* among the calls; how many depends on the timing */
     size_t bytes_beside_kernels; /* under way while some kernel had not ended */
     size_t device_bytes;
     size_t most_device_bytes;

@@ -1,5 +1,7 @@
 #include "support/runtime_fixture.h"
 
+#include "runtime/device.h"
+
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -56,6 +58,9 @@ Discovery *discover(const char *library)
     Error err = {0};
     Discovery *found = NULL;
     expect_ok(discovery_run(library, &found, &err), &err);
+    /* Or a pause of the machine's would add a read to some launch. */
+    for (size_t i = 0; i < found->device_count; i++)
+        found->devices[i].state->patience.trust_ms = UINT32_MAX;
     return found;
 }
 

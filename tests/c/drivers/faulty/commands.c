@@ -39,7 +39,7 @@ static bool begin(Command *command, Function function, cl_command_queue queue, c
     unwrap_events(wait_count, waits, command->waits);
     cl_context context = NULL;
     real->clGetCommandQueueInfo(command->queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
-    command->gate = stall_gate(context);
+    command->gate = stall_gate(context, command->verdict);
     if (command->gate)
         command->waits[command->wait_count++] = command->gate;
     return true;
@@ -167,6 +167,14 @@ static cl_int mark(cl_command_queue queue, EVENT_PARAMETERS)
     return end(&command, real->clEnqueueMarkerWithWaitList(command.queue, EVENTS_OF(command)));
 }
 
+static cl_int mark_all(cl_command_queue queue, cl_event *done)
+{
+    Command command;
+    if (!begin(&command, CALL_clEnqueueMarker, queue, 0, NULL, done))
+        return command.verdict.code;
+    return end(&command, real->clEnqueueMarkerWithWaitList(command.queue, EVENTS_OF(command)));
+}
+
 static cl_int run_kernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                          const size_t *global, const size_t *group, EVENT_PARAMETERS)
 {
@@ -217,6 +225,7 @@ void add_command_functions(void)
     dispatch.clEnqueueFillBuffer = fill_buffer;
     dispatch.clEnqueueMapBuffer = map_buffer;
     dispatch.clEnqueueUnmapMemObject = unmap_buffer;
+    dispatch.clEnqueueMarker = mark_all;
     dispatch.clEnqueueMarkerWithWaitList = mark;
     dispatch.clEnqueueNDRangeKernel = run_kernel;
     dispatch.clWaitForEvents = wait_for_events;

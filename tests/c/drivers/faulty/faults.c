@@ -124,6 +124,9 @@ static void apply(Fault fault, Verdict *verdict)
     case ACTION_STALL:
         trouble.stalled = true;
         break;
+    case ACTION_LINGER:
+        verdict->lingers = true;
+        break;
     case ACTION_VANISH:
         trouble.vanished = true;
         break;
@@ -187,10 +190,10 @@ static cl_event gate_of(cl_context context)
     return event;
 }
 
-cl_event stall_gate(cl_context real_context)
+cl_event stall_gate(cl_context real_context, Verdict verdict)
 {
     pthread_mutex_lock(&mutex);
-    cl_event gate = trouble.stalled && real_context ? gate_of(real_context) : NULL;
+    cl_event gate = (trouble.stalled || verdict.lingers) && real_context ? gate_of(real_context) : NULL;
     if (gate)
         real->clRetainEvent(gate);
     pthread_mutex_unlock(&mutex);

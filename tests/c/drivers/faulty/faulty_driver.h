@@ -29,6 +29,7 @@
  *   lose CALL CODE        the device is gone: from here every call on a context or what is in it returns CODE
  *   hang CALL             the call blocks
  *   stall CALL            the device stops: commands are accepted from here but never run, so waits block
+ *   linger CALL           that command does not end, like a long kernel, but other queues go on
  *   vanish CALL           as a remote device whose server has died: all succeeds, but reads bring nothing,
  *                         and CL_DEVICE_AVAILABLE is false
  *   crash CALL            the process dies of SIGSEGV

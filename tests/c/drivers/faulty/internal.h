@@ -51,6 +51,7 @@
     X(clEnqueueFillBuffer) \
     X(clEnqueueMapBuffer) \
     X(clEnqueueUnmapMemObject) \
+    X(clEnqueueMarker) \
     X(clEnqueueMarkerWithWaitList) \
     X(clEnqueueNDRangeKernel)
 
@@ -97,6 +98,7 @@ typedef struct Offer {
 typedef struct Verdict {
     cl_int code; /* to return in place of PoCL's, unless it is CL_SUCCESS */
     bool forwards;
+    bool lingers;
 } Verdict;
 
 /* orders.c */
@@ -110,6 +112,7 @@ typedef enum Action {
     ACTION_LOSE,
     ACTION_HANG,
     ACTION_STALL,
+    ACTION_LINGER,
     ACTION_VANISH,
     ACTION_CRASH,
     ACTION_EXIT
@@ -136,7 +139,7 @@ Verdict enter(Function function);
 cl_int leave(Verdict verdict, cl_int code);
 
 /* While the device is stalled, an event for a command to wait for, which the caller releases; else NULL. */
-cl_event stall_gate(cl_context real_context);
+cl_event stall_gate(cl_context real_context, Verdict verdict);
 
 /* objects.c */
 typedef enum Kind {

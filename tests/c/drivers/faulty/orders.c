@@ -16,8 +16,8 @@ enum {
 static const char *const platform_words[] = {"gpu", "cpu", "empty", NULL};
 static const char *const spoiling_words[] = {"sound",        "empty",  "huge", "endless",
                                              "unterminated", "binary", NULL};
-static const char *const action_words[] = {"fail",   "fail-late", "lose", "hang", "stall",
-                                           "vanish", "crash",     "exit", NULL};
+static const char *const action_words[] = {"fail",   "fail-late", "lose",  "hang", "stall",
+                                           "linger", "vanish",    "crash", "exit", NULL};
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static Offer offer = {.platform_count = 1};

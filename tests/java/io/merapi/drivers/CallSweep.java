@@ -19,9 +19,10 @@ final class CallSweep {
             "clCreateBuffer", "clReleaseMemObject", "clSetKernelArg", "clWaitForEvents", "clGetEventInfo",
             "clReleaseEvent", "clFlush", "clFinish", "clEnqueueReadBuffer", "clEnqueueWriteBuffer",
             "clEnqueueCopyBuffer", "clEnqueueMapBuffer", "clEnqueueUnmapMemObject", "clEnqueueNDRangeKernel",
-            "clGetDeviceInfo", "clGetEventProfilingInfo");
+            "clEnqueueMarker", "clGetDeviceInfo", "clGetEventProfilingInfo");
     /** In their order, so that each is reached although those before it have left something behind. */
     private static final List<String> CALLS_OF_A_BUILD = List.of("clCreateContext 1", "clCreateCommandQueue 1",
+            "clCreateBuffer 1", "clEnqueueWriteBuffer 1",
             "clCreateProgramWithSource 1", "clBuildProgram 1", "clCreateKernel 1", "clGetKernelInfo 1",
             "clGetKernelWorkGroupInfo 1", "clGetKernelWorkGroupInfo 2", "clGetKernelWorkGroupInfo 3",
             "clGetKernelWorkGroupInfo 4");
