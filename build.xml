@@ -57,7 +57,17 @@
     <property name="c.warnings" value="-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Werror"/>
     <property name="c.flags" value="-std=c11 -pthread ${c.warnings} ${c.includes} ${c.exact}"/>
     <property name="c.optimization" value="-O2"/>
-    <property name="c.release" value="${c.flags} ${c.optimization} -fPIC -fvisibility=hidden -fstack-protector-strong"/>
+    <!-- GCC for x86 clears a struct with an instruction that is slow to start, and a launch clears dozens. -->
+    <property name="c.clearing.flag" value="-mstringop-strategy=libcall"/>
+    <exec executable="${cc}" resultproperty="c.clearing.status" outputproperty="c.clearing.output"
+          failifexecutionfails="false">
+        <arg line="${c.clearing.flag} -Werror -fsyntax-only -x c /dev/null"/>
+    </exec>
+    <condition property="c.clearing" value="${c.clearing.flag}" else="">
+        <equals arg1="${c.clearing.status}" arg2="0"/>
+    </condition>
+    <property name="c.release"
+              value="${c.flags} ${c.optimization} ${c.clearing} -fPIC -fvisibility=hidden -fstack-protector-strong"/>
     <property name="c.sanitized"
               value="${c.flags} -Itests/c -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all"/>
     <property name="c.libraries" value="-ldl -lm"/>

@@ -54,6 +54,7 @@
 
     <macrodef name="linux-build">
         <attribute name="arch"/>
+        <attribute name="flags" default=""/>
         <sequential>
             <exec executable="${basedir}/ant/conda-forge" failonerror="true" unless:set="sysroot.@{arch}">
                 <arg file="${fetched.sysroots}"/>
@@ -65,7 +66,7 @@
             </condition>
             <!-- Debian's compilers look in folders of their own before the sysroot's. -->
             <cross-build system="linux" arch="@{arch}"
-                         flags="${cross.flags} ${cross.posix} '--sysroot=${@{arch}.root}' -isystem '${@{arch}.root}/usr/include'"
+                         flags="${cross.flags} ${cross.posix} @{flags} '--sysroot=${@{arch}.root}' -isystem '${@{arch}.root}/usr/include'"
                          link="'-B${@{arch}.root}/usr/lib64' '-L${@{arch}.root}/usr/lib64' -Wl,-z,defs ${c.libraries}"/>
             <exec executable="${basedir}/ant/check-glibc" failonerror="true">
                 <arg value="${oldest.glibc}"/>
@@ -122,7 +123,7 @@
     <!-- From here on, the targets of this run pack these libraries instead of this machine's own. -->
     <target name="-release-libraries" depends="-cross-headers">
         <mkdir dir="${release}/libraries"/>
-        <if-compiler platform="linux-x86_64"><linux-build arch="x86_64"/></if-compiler>
+        <if-compiler platform="linux-x86_64"><linux-build arch="x86_64" flags="${c.clearing}"/></if-compiler>
         <if-compiler platform="linux-aarch64"><linux-build arch="aarch64"/></if-compiler>
         <if-compiler platform="windows-x86_64"><windows-build/></if-compiler>
         <resources id="native.libraries">

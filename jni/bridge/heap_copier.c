@@ -13,7 +13,8 @@ static void move_image(const HeapMove *move, size_t from, size_t to, uint8_t *me
     if (from == to)
         return;
     uint8_t *image = move->heap->image + heap_image_offset(move->heap, from);
-    copy_crew_copy(move->gathers ? memory : image, move->gathers ? image : memory, to - from);
+    copy_crew_copy((CopyPiece){
+        .to = move->gathers ? memory : image, .from = move->gathers ? image : memory, .bytes = to - from});
 }
 
 static Status move_span(HeapCopier *copier, bool gathers, size_t start, size_t bytes, uint8_t *memory,

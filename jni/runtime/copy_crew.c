@@ -1,6 +1,7 @@
 #include "runtime/copy_crew.h"
 
 #include "base/os.h"
+#include "runtime/cold_copy.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -50,14 +51,20 @@ static size_t find_piece_at(size_t position)
     return low;
 }
 
+static void copy_part(const CopyPiece *piece, size_t offset, size_t bytes)
+{
+    if (bytes > 0 && piece->is_cold)
+        cold_copy(piece->to + offset, piece->from + offset, bytes);
+    else if (bytes > 0)
+        memcpy(piece->to + offset, piece->from + offset, bytes);
+}
+
 static void copy_share(size_t position)
 {
     size_t end = smaller(position + SHARE_BYTES, crew.starts[crew.piece_count]);
     for (size_t i = find_piece_at(position); position < end; i++) {
-        size_t offset = position - crew.starts[i];
         size_t bytes = smaller(end, crew.starts[i + 1]) - position;
-        if (bytes > 0)
-            memcpy(crew.pieces[i].to + offset, crew.pieces[i].from + offset, bytes);
+        copy_part(&crew.pieces[i], position - crew.starts[i], bytes);
         position += bytes;
     }
 }
@@ -140,8 +147,7 @@ void copy_crew_copy_all(const CopyPiece *pieces, size_t count)
         bytes += pieces[i].bytes;
     if (bytes < SMALLEST_JOB || atomic_flag_test_and_set(&crew.hired)) {
         for (size_t i = 0; i < count; i++)
-            if (pieces[i].bytes > 0)
-                memcpy(pieces[i].to, pieces[i].from, pieces[i].bytes);
+            copy_part(&pieces[i], 0, pieces[i].bytes);
         return;
     }
     start_threads();
@@ -150,7 +156,7 @@ void copy_crew_copy_all(const CopyPiece *pieces, size_t count)
     atomic_flag_clear(&crew.hired);
 }
 
-void copy_crew_copy(uint8_t *to, const uint8_t *from, size_t bytes)
+void copy_crew_copy(CopyPiece piece)
 {
-    copy_crew_copy_all(&(CopyPiece){to, from, bytes}, 1);
+    copy_crew_copy_all(&piece, 1);
 }

@@ -9,7 +9,9 @@
 enum {
     /* A window starts so that elements keep their place in the device's cache lines. */
     WINDOW_ALIGNMENT = 128,
-    MOST_BYTES_PER_PIN = 8 * 1024 * 1024
+    MOST_BYTES_PER_PIN = 8 * 1024 * 1024,
+    /* Its start would have left the caches by the time that its end is copied. */
+    SMALLEST_COLD_ARRAY = 32 * 1024 * 1024
 };
 
 static Extent bytes_of(const LaunchArg *arg, Span span)
@@ -139,6 +141,7 @@ static Status copy(Transfer *transfer, Direction direction, Extent extent, uint8
     if (copier && !extent_is_empty(extent))
         return direction == UP ? copier->fill(copier, extent.start, extent_bytes(extent), memory, err)
                                : copier->drain(copier, extent.start, extent_bytes(extent), memory, err);
+    bool is_cold = extent_bytes(transfer->window) >= SMALLEST_COLD_ARRAY;
     bool pins_briefly = transfer_needs_pins(transfer) && !transfer->host->pins_copy;
     for (size_t start = extent.start, bytes = 0; start < extent.end; start += bytes, memory += bytes) {
         bytes =
@@ -146,9 +149,9 @@ static Status copy(Transfer *transfer, Direction direction, Extent extent, uint8
         uint8_t *elements = NULL;
         TRY(transfer_pin(transfer, &elements, err));
         if (direction == UP)
-            copy_crew_copy(memory, elements + start, bytes);
+            copy_crew_copy((CopyPiece){memory, elements + start, bytes, is_cold});
         else
-            copy_crew_copy(elements + start, memory, bytes);
+            copy_crew_copy((CopyPiece){elements + start, memory, bytes, is_cold});
         transfer_unpin(transfer, elements, direction == DOWN);
     }
     return STATUS_OK;
