@@ -77,7 +77,8 @@ void merging_choose(const PlanMerging *merging, const Device *device, Range *ran
     if (policy == MERGE_NEVER || range->size[0] > LARGEST_SIZE || range->size[1] > LARGEST_SIZE)
         return;
     if (policy == MERGE_ALWAYS) {
-        range->merged[0] = merging->is_possible[0] ? 2 : 1;
+        int32_t along_x = range->dimensions == 1 ? LIGHT_ITEMS_MERGED : 2;
+        range->merged[0] = merging->is_possible[0] ? along_x : 1;
         range->merged[1] = merging->is_possible[1] ? 4 : 1;
     } else if (!merge_to_share_loads(merging, device, range)) {
         merge_light_items(merging, device, range);
