@@ -251,6 +251,15 @@ NATIVE(void, beginJob)
         job.global[d] = (job.global[d] + job.group[d] - 1) / job.group[d] * job.group[d];
 }
 
+/* It must divide the job's range. */
+NATIVE(void, setGroup)(JNIEnv *env, jclass owner, jint width, jint height)
+{
+    (void)env;
+    (void)owner;
+    job.group[0] = (size_t)width;
+    job.group[1] = (size_t)height;
+}
+
 /* Returns a view of its page-locked memory, which lasts until the job ends. */
 NATIVE(jobject, addOperand)
 (JNIEnv *env, jclass owner, jlong bytes, jlong stride, jboolean goes_up, jboolean comes_down)

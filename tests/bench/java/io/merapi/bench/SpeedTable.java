@@ -119,6 +119,7 @@ final class SpeedTable {
         together(phase, column -> "first " + column.mode(kind));
         for (Column column : cold ? List.<Column>of() : phase) {
             together(List.of(column), any -> "warm " + column.mode(kind) + " " + warmUpMillis(column));
+            together(List.of(column), any -> "tune " + column.mode(kind));
         }
         Map<Column, Long> spent = new EnumMap<>(Column.class);
         int turnMillis = cold ? 0 : 10;
@@ -137,7 +138,7 @@ final class SpeedTable {
 
     /** Where the launch itself counts, the JIT needs tens of thousands of them to finish with a library's Java. */
     private int warmUpMillis(Column column) {
-        if (column == Column.MERAPI || column == Column.APARAPI) {
+        if (column == Column.MERAPI || column == Column.APARAPI || column == Column.STREAM) {
             if (kind == Case.EMPTY || kind == Case.SAXPY_1K) {
                 return kind == Case.EMPTY ? 2500 : 1000;
             }

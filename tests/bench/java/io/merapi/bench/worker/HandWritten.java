@@ -61,6 +61,16 @@ final class HandWritten implements Runner {
     }
 
     @Override
+    public List<Grid> otherGroups(Grid usual) {
+        return usual.otherGroups();
+    }
+
+    @Override
+    public void use(Grid grid) {
+        setGroup(grid.groupWidth(), grid.groupHeight());
+    }
+
+    @Override
     public void enter(Mode mode) {
         if (exact != (mode == Mode.EXACT_KERNEL)) {
             buildFor(!exact);
@@ -143,6 +153,8 @@ final class HandWritten implements Runner {
     private static native String openDevice(boolean gpu);
 
     private static native void beginJob(int width, int height, int groupWidth, int groupHeight, int steps);
+
+    private static native void setGroup(int width, int height);
 
     private static native ByteBuffer addOperand(long bytes, long stride, boolean goesUp, boolean comesDown);
 

@@ -50,9 +50,6 @@ final class KernelRunner implements Runner {
         nested = workload.operands().stream().anyMatch(Operand::isNested);
         kernel = place(workload.kernel());
         range = rangeOf(workload.grid());
-        if (device == JavaDevice.THREAD_POOL && !choosesGroups && workload.grid().groups() == Grid.Groups.FREE) {
-            tuneThreads(workload.grid());
-        }
     }
 
     Kernel place(Kernel placed) {
@@ -72,26 +69,19 @@ final class KernelRunner implements Runner {
                 : Range.create2D(device, grid.width(), grid.height(), grid.groupWidth(), grid.groupHeight());
     }
 
-    /** Aparapi's pool has a task for each item of a group, so one item for each core may beat the usual group. */
-    private void tuneThreads(Grid grid) {
+    @Override
+    public List<Grid> otherGroups(Grid usual) {
+        if (choosesGroups || device != JavaDevice.THREAD_POOL) {
+            return choosesGroups ? List.of() : usual.otherGroups();
+        }
+        // Aparapi's pool has a task for each item of a group, so one item for each core may be best.
         int cores = Math.min(32, Integer.highestOneBit(Runtime.getRuntime().availableProcessors()));
-        Range usual = range;
-        Range narrow = grid.height() == 1 ? Range.create(device, grid.width(), cores)
-                : Range.create2D(device, grid.width(), grid.height(), 1, cores);
-        range = narrow;
-        long narrowTime = fastestLaunch();
-        range = usual;
-        range = fastestLaunch() < narrowTime ? usual : narrow;
+        return List.of(usual.height() == 1 ? usual.withGroup(cores, 1) : usual.withGroup(1, cores));
     }
 
-    private long fastestLaunch() {
-        long fastest = Long.MAX_VALUE;
-        for (int i = 0; i < 3; i++) {
-            long began = System.nanoTime();
-            kernel.execute(range);
-            fastest = Math.min(fastest, System.nanoTime() - began);
-        }
-        return fastest;
+    @Override
+    public void use(Grid grid) {
+        range = rangeOf(grid);
     }
 
     private boolean keepsData(Mode mode) {

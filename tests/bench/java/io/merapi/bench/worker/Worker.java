@@ -1,6 +1,7 @@
 package io.merapi.bench.worker;
 
 import io.merapi.bench.workloads.Case;
+import io.merapi.bench.workloads.Grid;
 import io.merapi.bench.workloads.Workload;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -10,6 +11,7 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /**
  * A peer's JVM. It obeys one command a line and answers each, so that the benchmark can let the peers take turns.
@@ -24,9 +26,12 @@ public final class Worker {
     /** Merapi locks an array in place at its third launch. */
     private static final int WARM_UP_RUNS = 4;
     private static final long SLOW_RUN_NANOS = 300_000_000;
+    private static final int TRIAL_RUNS = 4;
+    private static final double CLEAR_WIN = 0.98;
 
     private final Runner runner;
     private final Map<Mode, List<Long>> times = new EnumMap<>(Mode.class);
+    private final Map<Mode, Grid> bestGrids = new EnumMap<>(Mode.class);
     private Case kind;
     private Workload workload;
 
@@ -65,6 +70,7 @@ public final class Worker {
             case "open" -> open(Case.valueOf(words[1]), Integer.parseInt(words[2]));
             case "first" -> run(enter(words[1]));
             case "warm" -> warmUp(enter(words[1]), Long.parseLong(words[2]) * 1_000_000);
+            case "tune" -> chooseGroup(enter(words[1]));
             case "time" -> time(enter(words[1]), Long.parseLong(words[2]) * 1_000_000);
             case "check" -> {
                 return checkAndGiveMedian(enter(words[1]));
@@ -84,6 +90,7 @@ public final class Worker {
         runner.close();
         workload = null;
         times.clear();
+        bestGrids.clear();
         kind = opened;
         workload = kind.make(size);
         workload.reset();
@@ -94,7 +101,32 @@ public final class Worker {
     private Mode enter(String name) {
         Mode mode = Mode.valueOf(name);
         runner.enter(mode);
+        if (bestGrids.containsKey(mode)) {
+            runner.use(bestGrids.get(mode));
+        }
         return mode;
+    }
+
+    /** Another group must win clearly, or noise would choose it. */
+    private void chooseGroup(Mode mode) {
+        Grid usual = workload.grid();
+        if (usual.groups() != Grid.Groups.FREE || runner.otherGroups(usual).isEmpty()) {
+            return;
+        }
+        bestGrids.put(mode, usual);
+        double toBeat = fastestRun(mode, usual) * CLEAR_WIN;
+        for (Grid other : runner.otherGroups(usual)) {
+            long took = fastestRun(mode, other);
+            if (took < toBeat) {
+                toBeat = took;
+                bestGrids.put(mode, other);
+            }
+        }
+    }
+
+    private long fastestRun(Mode mode, Grid grid) {
+        runner.use(grid);
+        return LongStream.range(0, TRIAL_RUNS).map(any -> runner.run(mode)).min().orElseThrow();
     }
 
     private long run(Mode mode) {

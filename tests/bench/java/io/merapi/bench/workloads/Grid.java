@@ -1,5 +1,8 @@
 package io.merapi.bench.workloads;
 
+import java.util.List;
+import java.util.stream.Stream;
+
 /** A range, and the group that suits a peer which does not choose one itself. */
 public record Grid(int width, int height, int groupWidth, int groupHeight, Groups groups) {
     /** Who chooses the group. */
@@ -12,6 +15,20 @@ public record Grid(int width, int height, int groupWidth, int groupHeight, Group
         DEFAULT,
         /** What {@code Range.create(device, n)} gives. */
         DEVICE_DEFAULT
+    }
+
+    /** The other groups that are worth a try on an OpenCL device. Aparapi allows at most 256 items. */
+    public List<Grid> otherGroups() {
+        return (height == 1 ? Stream.of(withGroup(128, 1), withGroup(64, 1))
+                : Stream.of(withGroup(16, 16), withGroup(128, 2))).filter(Grid::hasWholeGroups).toList();
+    }
+
+    public Grid withGroup(int newWidth, int newHeight) {
+        return new Grid(width, height, newWidth, newHeight, groups);
+    }
+
+    private boolean hasWholeGroups() {
+        return width % groupWidth == 0 && height % groupHeight == 0;
     }
 
     static Grid line(int length) {
