@@ -98,6 +98,7 @@ public final class ChildJvm {
         Process process = builder.command(command).directory(folder.toFile())
                 .redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         if (!process.waitFor(DEADLINE_SECONDS, TimeUnit.SECONDS)) {
+            process.descendants().forEach(ProcessHandle::destroyForcibly); // a wrapper has children
             process.destroyForcibly().waitFor();
             fail("the JVM did not end: " + Files.readString(out) + Files.readString(err));
         }
