@@ -2,6 +2,7 @@
 
 #include "runtime/device.h"
 #include "runtime/signal_guard.h"
+#include "runtime/trace/journal.h"
 
 enum {
     /* Most waits end sooner, and so need no other thread. */
@@ -124,6 +125,16 @@ static cl_event *event_of(DriverCall *call)
     return call->wants_event ? &call->event : NULL;
 }
 
+static Status enqueue(DriverCall *call, cl_event *event, Error *err)
+{
+    call->wants_event = event != NULL;
+    call->undo = release_event_of;
+    TRY(deadline_call(call, err));
+    if (event)
+        *event = call->event;
+    return STATUS_OK;
+}
+
 static void write_buffer(DriverCall *call)
 {
     call->code = API(call)->EnqueueWriteBuffer(call->queue, call->mem, call->waits, call->offset, call->bytes,
@@ -136,17 +147,19 @@ static void read_buffer(DriverCall *call)
                                               call->host, 0, NULL, event_of(call));
 }
 
-static Status move_pulse(const Device *device, CallKind kind, cl_mem buffer, bool writes, Error *err)
+static DriverCall pulse_call(const Device *device, CallKind kind, cl_mem buffer)
 {
     DeviceState *state = device->state;
     BufferPart part = {state->service_queue, buffer, 0, sizeof state->pulse.byte};
-    DriverCall call = {.device = device,
-                       .name = writes ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer",
-                       .perform = writes ? write_buffer : read_buffer,
-                       .kind = kind,
-                       .waits = true,
-                       PART(part),
-                       .host = &state->pulse.byte};
+    return CALL_OF(EnqueueReadBuffer, .perform = read_buffer, .kind = kind, .waits = true, PART(part),
+                   .host = &state->pulse.byte);
+}
+
+static Status write_pulse(const Device *device, CallKind kind, cl_mem buffer, Error *err)
+{
+    DriverCall call = pulse_call(device, kind, buffer);
+    call.name = "clEnqueueWriteBuffer";
+    call.perform = write_buffer;
     return deadline_call(&call, err);
 }
 
@@ -157,7 +170,7 @@ Status device_prepare_pulse(const Device *device, Error *err)
         return STATUS_OK;
     cl_mem buffer = NULL;
     TRY(device_create_buffer(device, CL_MEM_READ_WRITE, sizeof pulse->byte, NULL, &buffer, err));
-    Status status = move_pulse(device, CALL_BOUNDED, buffer, true, err);
+    Status status = write_pulse(device, CALL_BOUNDED, buffer, err);
     if (status == STATUS_OK)
         pulse->buffer = buffer;
     else
@@ -165,14 +178,36 @@ Status device_prepare_pulse(const Device *device, Error *err)
     return status;
 }
 
-/* While pocld builds it makes no object, but it still writes to a buffer that has been used. A local driver
- * may take a write without asking its device. */
+/* While pocld builds it makes no object, but it still writes to a buffer that has been used. */
 void device_take_pulse(const Device *device)
 {
     Error ignored = {0}; /* a refusal is an answer too */
     cl_mem buffer = device->state->pulse.buffer;
-    if (buffer && move_pulse(device, CALL_PULSE, buffer, device->is_remote, &ignored) != STATUS_OK)
+    if (buffer && write_pulse(device, CALL_PULSE, buffer, &ignored) != STATUS_OK)
         error_clear(&ignored);
+}
+
+/* These read, because a local driver may take a write without asking its device. */
+Status device_require_pulse(const Device *device, Error *err)
+{
+    DriverCall call = pulse_call(device, CALL_BOUNDED, device->state->pulse.buffer);
+    return call.mem ? deadline_call(&call, err) : STATUS_OK;
+}
+
+static void read_and_flush(DriverCall *call)
+{
+    read_buffer(call);
+    if (call->code == CL_SUCCESS)
+        CL_CLEAN_UP(call->device, Flush, call->queue); /* if that fails, the pulse goes unanswered */
+}
+
+Status device_send_pulse(const Device *device, cl_event *event, Error *err)
+{
+    DriverCall call = pulse_call(device, CALL_PULSE, device->state->pulse.buffer);
+    call.perform = read_and_flush;
+    call.waits = false;
+    device->state->pulse.may_be_queued = true;
+    return call.mem ? enqueue(&call, event, err) : STATUS_OK;
 }
 
 Status device_build(const Device *device, cl_program program, const char *options, cl_int *code, Error *err)
@@ -185,16 +220,6 @@ Status device_build(const Device *device, cl_program program, const char *option
     Status status = deadline_call(&call, err);
     *code = call.code;
     return status;
-}
-
-static Status enqueue(DriverCall *call, cl_event *event, Error *err)
-{
-    call->wants_event = event != NULL;
-    call->undo = release_event_of;
-    TRY(deadline_call(call, err));
-    if (event)
-        *event = call->event;
-    return STATUS_OK;
 }
 
 Status device_write(const Device *device, BufferPart part, uint8_t *host, cl_event *event, Error *err)
@@ -270,10 +295,10 @@ static void wait_for_event(DriverCall *call)
     call->code = API(call)->WaitForEvents(1, &call->event);
 }
 
-/* A thread can stop polling, but it cannot leave a wait. */
+/* A thread can stop polling, but it cannot leave a wait. In a log of calls, polls would bury the others. */
 static bool polls(const Device *device, CallKind kind)
 {
-    return deadline_applies(device, kind) && !deadline_is_strict(device);
+    return deadline_applies(device, kind) && !deadline_is_strict(device) && !journal_wants(TOPIC_CALLS);
 }
 
 static Status poll_for_a_while(const Device *device, cl_event event, bool *ended, Error *err)
@@ -351,7 +376,7 @@ Status device_finish(const Device *device, CallKind kind, cl_command_queue queue
 Status device_read_now(const Device *device, CallKind kind, BufferPart part, uint8_t *host, Error *err)
 {
     if (!polls(device, kind))
-        return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, PART(part), .host = host), err);
+        return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, .kind = kind, PART(part), .host = host), err);
     cl_event read = NULL;
     TRY(device_read(device, part, host, &read, err));
     return finish_by_event(device, kind, part.queue, read, err);

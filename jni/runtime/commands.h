@@ -19,12 +19,18 @@ MUST_CHECK Status device_build(const Device *device, cl_program program, const c
 /* Has a server do something small. If it does not, the device is in quarantine afterwards. */
 void device_ping(const Device *device);
 
-/* Makes the buffer for the next function, unless there is one. Later a kernel or a build might hold that up.
+/* Makes the buffer for the next functions, unless there is one. Later a kernel or a build might hold that up.
  */
 MUST_CHECK Status device_prepare_pulse(const Device *device, Error *err);
 
-/* Like a ping, for a local device or a server that is building. */
+/* Like a ping, for a server that is building. */
 void device_take_pulse(const Device *device);
+
+/* Waits for a sign of life from a local device that takes pulses. */
+MUST_CHECK Status device_require_pulse(const Device *device, Error *err);
+
+/* Asks for one. It has come if the event is left NULL. */
+MUST_CHECK Status device_send_pulse(const Device *device, cl_event *event, Error *err);
 
 /* Bytes of a buffer, and the queue through which they move. */
 typedef struct BufferPart {

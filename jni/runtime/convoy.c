@@ -183,7 +183,7 @@ static Status await_bus(Convoy *convoy, Error *err)
     TRY(staging_finish(&convoy->staging, err));
     for (Direction direction = UP; direction <= DOWN; direction++) {
         if (convoy->newest[direction])
-            TRY(device_await(device, CALL_PLAIN, convoy->newest[direction], err));
+            TRY(device_await(device, CALL_LENT, convoy->newest[direction], err));
         release_event(device, &convoy->newest[direction]);
         convoy->uses_queue[direction] = false;
     }

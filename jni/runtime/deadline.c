@@ -14,7 +14,9 @@ typedef struct Vigil {
     uint64_t last_look_ns;
     uint64_t waited_ns;
     uint64_t unexcused_ns; /* since the device last had a kernel or a build to wait for */
-    uint64_t last_ping_ns; /* in terms of waited_ns */
+    uint64_t last_ping_ns; /* in terms of waited_ns, as is the next */
+    uint64_t asked_ns;     /* when a local device was sent the first pulse that it has not answered; or 0 */
+    cl_event pulse;
 } Vigil;
 
 bool deadline_is_strict(const Device *device)
@@ -33,7 +35,7 @@ bool deadline_applies(const Device *device, CallKind kind)
 {
     if (deadline_is_strict(device))
         return true;
-    return (kind == CALL_BOUNDED || kind == CALL_PULSE) && device->type != DEVICE_CPU &&
+    return (kind == CALL_BOUNDED || kind == CALL_LENT || kind == CALL_PULSE) && device->type != DEVICE_CPU &&
            !device->state->patience.is_endless;
 }
 
@@ -114,9 +116,10 @@ static Status judge_time(const Vigil *vigil, Error *err)
     bool asks_server = is_question(call->kind) && call->device->is_remote;
     static const char server_is_silent[] = "so its server seems to be frozen or cut off";
     /* Nothing else ends the wait for that kernel, so the kernel must not excuse it for ever. */
-    if (call->kind == CALL_PULSE && exceeds(vigil->waited_ns, patience->long_ms))
+    if ((call->kind == CALL_PULSE && exceeds(vigil->waited_ns, patience->long_ms)) ||
+        (vigil->asked_ns > 0 && exceeds(vigil->waited_ns - vigil->asked_ns, patience->long_ms)))
         return fail_as_overdue(call, patience->long_ms,
-                               asks_server ? server_is_silent : "nor did a kernel, so it seems to be frozen",
+                               asks_server ? server_is_silent : "and the device shows no other sign of life",
                                err);
     if (exceeds(vigil->unexcused_ns, patience->silence_ms))
         return fail_as_overdue(
@@ -125,17 +128,44 @@ static Status judge_time(const Vigil *vigil, Error *err)
     return STATUS_OK;
 }
 
+/* A pulse that fails is no answer. */
+static void look_at_pulse(Vigil *vigil)
+{
+    const Device *device = vigil->call->device;
+    Error ignored = {0};
+    bool ended = false;
+    bool failed = device_poll(device, vigil->pulse, &ended, &ignored) != STATUS_OK;
+    error_clear(&ignored);
+    if (ended)
+        vigil->asked_ns = 0;
+    if (ended || failed)
+        release_event(device, &vigil->pulse);
+}
+
+/* It is not waited for: it may be queued behind more kernels than the call itself is. */
+static void send_pulse(Vigil *vigil)
+{
+    Error ignored = {0};
+    if (vigil->asked_ns == 0)
+        vigil->asked_ns = vigil->waited_ns;
+    if (device_send_pulse(vigil->call->device, &vigil->pulse, &ignored) == STATUS_OK && !vigil->pulse)
+        vigil->asked_ns = 0;
+    error_clear(&ignored);
+}
+
 static void ask_for_sign_of_life(Vigil *vigil)
 {
     const Device *device = vigil->call->device;
     uint64_t interval_ns =
         device->is_remote ? PING_INTERVAL_NS : (uint64_t)device->state->patience.silence_ms * NS_PER_MS;
-    if (!deadline_takes_pulses(device) || is_question(vigil->call->kind) ||
+    if (!deadline_takes_pulses(device) || is_question(vigil->call->kind) || vigil->pulse ||
         vigil->waited_ns - vigil->last_ping_ns < interval_ns)
         return;
-    if (device->is_remote && vigil->call->kind != CALL_BUILD)
+    if (!device->is_remote)
+        send_pulse(vigil);
+    else if (vigil->call->kind != CALL_BUILD)
         device_ping(device);
-    else if (!device->is_remote || !deadline_has_kernels(device))
+    else if (!deadline_has_kernels(device))
         device_take_pulse(device);
     vigil->waited_ns += os_nanoseconds() - vigil->last_look_ns;
     vigil->last_ping_ns = vigil->waited_ns;
@@ -150,6 +180,10 @@ static Status judge(Vigil *vigil, Error *err)
     cl_bool available = CL_TRUE;
     if (ask_whether_available(device, &available) == CL_SUCCESS && !available)
         return fail_as_gone(device, call->name, err);
+    if (call->kind == CALL_LENT && device_may_borrow_memory(device))
+        return STATUS_OK;
+    if (vigil->pulse)
+        look_at_pulse(vigil);
     TRY(judge_time(vigil, err));
     ask_for_sign_of_life(vigil);
     return quarantine_check(device, err);
@@ -164,14 +198,15 @@ static Status make(DriverCall *call, Error *err)
         return STATUS_OK;
     }
     Vigil vigil = {.call = call, .last_look_ns = os_nanoseconds()};
-    while (!errand_await(errand, TICK_NS, call)) {
-        if (judge(&vigil, err) != STATUS_OK) {
-            call->is_abandoned = true;
-            quarantine_begin(call->device, errand, error_message(err));
-            return STATUS_DEVICE;
-        }
+    Status status = STATUS_OK;
+    while (status == STATUS_OK && !errand_await(errand, TICK_NS, call))
+        status = judge(&vigil, err);
+    if (status != STATUS_OK) {
+        call->is_abandoned = true;
+        quarantine_begin(call->device, errand, error_message(err));
     }
-    return STATUS_OK;
+    release_event(call->device, &vigil.pulse);
+    return status;
 }
 
 Status deadline_call(DriverCall *call, Error *err)
@@ -190,6 +225,6 @@ Status deadline_call(DriverCall *call, Error *err)
 void deadline_clean_up(DriverCall *call)
 {
     Error ignored = {0}; /* nothing is left to be done */
-    if (!quarantine_defer(call) && make(call, &ignored) != STATUS_OK)
+    if ((call->kind == CALL_LENT || !quarantine_defer(call)) && make(call, &ignored) != STATUS_OK)
         error_clear(&ignored);
 }

@@ -4,8 +4,8 @@
  *
  * A call with a deadline runs on another thread, which costs more than a small launch. So only a *strict*
  * device, one that is remote or has a limit, makes all its calls that way; on another GPU a wait polls first.
- * An abandoned command may run at any later time, so no wait for one that uses the host's arrays has a
- * deadline, and a strict device is never lent them. */
+ * An abandoned command may run at any later time, so a wait for one that uses the host's arrays ends only
+ * when the driver says that the device is gone, and a strict device is never lent them. */
 #ifndef MERAPI_RUNTIME_DEADLINE_H
 #define MERAPI_RUNTIME_DEADLINE_H
 
@@ -54,7 +54,7 @@ bool deadline_has_kernels(const Device *device);
 /* Makes the call and checks its code. One that is overdue begins a quarantine, and may still happen. */
 MUST_CHECK Status deadline_call(DriverCall *call, Error *err);
 
-/* The same for a call that drains or releases. In a quarantine it is made later. */
+/* The same for a call that drains or releases. In a quarantine it is made later, unless memory is lent. */
 void deadline_clean_up(DriverCall *call);
 
 /* After a wait has succeeded: fails if the driver says that the device is gone, and so may have lied. */

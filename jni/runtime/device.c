@@ -64,6 +64,8 @@ bool device_close(const Device *device)
     program_cache_empty(&state->programs);
     cl_mem pulse = state->pulse.buffer;
     state->pulse.buffer = NULL;
+    if (atomic_exchange(&state->pulse.may_be_queued, false))
+        drain_queue(device, state->service_queue, false);
     release_buffer(device, pulse);
     release_queue(device, state->service_queue);
     cl_context context = state->context;

@@ -31,6 +31,7 @@ typedef struct Quirks {
 typedef struct Pulse {
     cl_mem buffer; /* NULL on a device that is never asked */
     uint8_t byte;  /* here, so that it outlives an abandoned call */
+    atomic_bool may_be_queued; /* nobody has waited for one that was sent */
 } Pulse;
 
 struct DeviceState {

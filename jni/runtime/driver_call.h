@@ -9,6 +9,7 @@
 typedef enum CallKind {
     CALL_PLAIN,   /* on a strict device */
     CALL_BOUNDED, /* also on a GPU: nothing of the host's is lent to the driver */
+    CALL_LENT,    /* the host's memory is lent, so on a GPU it is left only once the device is gone */
     CALL_BUILD,   /* on a strict device, and a long one */
     CALL_PING,    /* asks whether a server is there, so no kernel excuses it */
     CALL_PULSE    /* asks the device itself, so a kernel may hold it up; a server's build does not */

@@ -65,6 +65,7 @@ static bool must_stay(const PageLock *entry)
     return entry->claimed || (entry->parts && quarantine_is_on(entry->device));
 }
 
+/* If that has to wait for a quarantine's end, the entry keeps its span. */
 static void unlock_pages(PageLock *entry)
 {
     const Device *device = entry->device;
@@ -72,9 +73,11 @@ static void unlock_pages(PageLock *entry)
         release_mapping(device, device->state->service_queue, entry->parts[i], part_of(entry->span, i).start);
         release_buffer(device, entry->parts[i]);
     }
+    entry->parts_made = 0;
+    if (entry->parts && quarantine_is_on(device))
+        return;
     free(entry->parts);
     entry->parts = NULL;
-    entry->parts_made = 0;
     entry->span = (PageSpan){0};
 }
 
@@ -115,13 +118,14 @@ static PageLock *find_or_track(const Device *device, uint64_t identity)
     if (entry)
         return entry;
     entry = find_oldest_unclaimed(NULL);
-    if (entry) {
+    if (entry)
         unlock_pages(entry);
-        *entry = (PageLock){.device = device,
-                            .identity = identity,
-                            .patience = FIRST_PATIENCE,
-                            .launches_to_wait = FIRST_PATIENCE};
-    }
+    if (!entry || entry->parts)
+        return NULL;
+    *entry = (PageLock){.device = device,
+                        .identity = identity,
+                        .patience = FIRST_PATIENCE,
+                        .launches_to_wait = FIRST_PATIENCE};
     return entry;
 }
 
@@ -199,9 +203,10 @@ static bool make_room(const Device *device, PageSpan span)
     uint64_t locked = span.bytes;
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
         if (share_a_page(entry->span, span)) {
-            if (must_stay(entry))
+            if (!must_stay(entry))
+                drop(entry);
+            if (entry->parts)
                 return false;
-            drop(entry);
         }
         locked += entry->device == device ? entry->span.bytes : 0;
     }
@@ -229,7 +234,7 @@ static bool lock_next_part(PageLock *entry)
                                          part.start, &mem, &ignored);
     if (status == STATUS_OK)
         status =
-            device_map(device, CALL_PLAIN, (BufferPart){device->state->service_queue, mem, 0, part.bytes},
+            device_map(device, CALL_LENT, (BufferPart){device->state->service_queue, mem, 0, part.bytes},
                        CL_MAP_READ, &mapped, &ignored);
     error_clear(&ignored);
     if (status == STATUS_OK)
@@ -323,7 +328,8 @@ void page_lock_forget_device(const Device *device)
     for (PageLock *entry = entries; entry < entries + MAX_TRACKED_ARRAYS; entry++) {
         if (entry->device == device && !must_stay(entry)) {
             unlock_pages(entry);
-            *entry = (PageLock){0};
+            if (!entry->parts)
+                *entry = (PageLock){0};
         }
     }
     os_unlock(&mutex);

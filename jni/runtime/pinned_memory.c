@@ -25,11 +25,12 @@ Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, Pi
         return STATUS_OK;
     }
     device_begin_turn(device);
-    Status status =
-        device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start, &made->mem, err);
+    Status status = device_require_pulse(device, err);
+    if (status == STATUS_OK)
+        status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start, &made->mem, err);
     if (status == STATUS_OK)
         status =
-            device_map(device, CALL_PLAIN, (BufferPart){device->state->service_queue, made->mem, 0, bytes},
+            device_map(device, CALL_LENT, (BufferPart){device->state->service_queue, made->mem, 0, bytes},
                        CL_MAP_READ, &made->mapped, err);
     device_end_turn(device);
     if (status == STATUS_OK)

@@ -17,16 +17,12 @@ static void drain(DriverCall *call)
 
 void drain_queue(const Device *device, cl_command_queue queue, bool memory_is_lent)
 {
-    DriverCall call = {.device = device,
-                       .name = "clFinish",
-                       .perform = drain,
-                       .kind = CALL_BOUNDED,
-                       .waits = true,
-                       .queue = queue};
-    if (memory_is_lent)
-        drain(&call);
-    else
-        deadline_clean_up(&call);
+    deadline_clean_up(&(DriverCall){.device = device,
+                                    .name = "clFinish",
+                                    .perform = drain,
+                                    .kind = memory_is_lent ? CALL_LENT : CALL_BOUNDED,
+                                    .waits = true,
+                                    .queue = queue});
 }
 
 void release_mapping_of(DriverCall *call)
@@ -44,6 +40,7 @@ void release_mapping(const Device *device, cl_command_queue queue, cl_mem mem, u
         deadline_clean_up(&(DriverCall){.device = device,
                                         .name = "clEnqueueUnmapMemObject",
                                         .perform = release_mapping_of,
+                                        .kind = CALL_BOUNDED,
                                         .waits = true,
                                         .queue = queue,
                                         .mem = mem,

@@ -5,11 +5,10 @@
 
 #include "runtime/driver_call.h"
 
-/* Waits for a queue's commands. If they may touch memory that the host has only lent, no deadline ends that.
- */
+/* Waits for a queue's commands. memory_is_lent: they may touch memory that is the host's. */
 void drain_queue(const Device *device, cl_command_queue queue, bool memory_is_lent);
 
-/* Unmaps it, and waits. */
+/* Unmaps it, and waits. The host's memory is mapped only for reading, so a late unmapping does no harm. */
 void release_mapping(const Device *device, cl_command_queue queue, cl_mem mem, uint8_t *mapped);
 
 /* Frees ordinary memory that the device's commands have used. */

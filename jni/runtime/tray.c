@@ -130,7 +130,7 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
         EACH_TRANSFER (transfer, flight)
             TRY(send_down(flight, transfer, &wanted, err));
     }
-    CallKind kind = sharing_is_under_way(flight) ? CALL_PLAIN : CALL_BOUNDED;
+    CallKind kind = sharing_is_under_way(flight) ? CALL_LENT : CALL_BOUNDED;
     if (extent_is_empty(wanted))
         return device_finish(flight->device, kind, lane->queues[0], err);
     if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)

@@ -2,9 +2,11 @@
 #define _GNU_SOURCE
 #include "runtime/context.h"
 #include "runtime/device.h"
+#include "runtime/pinned_memory.h"
 #include "support/faulty.h"
 #include "support/runtime_blend.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 /* PoCL's compiler leaks; the driver's counts stand in for the check. */
@@ -162,8 +164,41 @@ static void by_default_a_gpu_that_freezes_during_a_kernel_is_left(void **state)
     device->state->patience.silence_ms = device->state->patience.long_ms = 3 * BRIEF_MS;
     faulty_tell("stall clEnqueueNDRangeKernel 1");
     expect_launch_to_fail(
-        "did not return on Faulty GPU 0 within 0.3 s, nor did a kernel, so it seems to be frozen");
+        "did not return on Faulty GPU 0 within 0.3 s, and the device shows no other sign of life");
     expect_recovery();
+}
+
+static void by_default_a_pulse_that_fails_is_no_sign_of_life(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    device->state->patience.silence_ms = BRIEF_MS;
+    device->state->patience.long_ms = 5 * BRIEF_MS;
+    faulty_tell("linger clEnqueueNDRangeKernel 1; fail clEnqueueReadBuffer 3+ -2");
+    expect_launch_to_fail("within 0.5 s, and the device shows no other sign of life");
+    expect_recovery();
+}
+
+static void last_until_fault(DriverCall *call)
+{
+    (void)call;
+    while (faulty_count("faults") == 0)
+        usleep(1000);
+}
+
+static void by_default_a_wait_does_not_last_until_its_pulse_is_answered(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    device->state->patience.silence_ms = BRIEF_MS;
+    Error err = {0};
+    Lane *lane = NULL;
+    expect_ok(lane_take(device, &lane, &err), &err);
+    lane_note_kernels(lane, true);
+    faulty_tell("linger clEnqueueReadBuffer 1");
+    DriverCall call = {.device = device, .name = "a kernel", .perform = last_until_fault, .kind = CALL_BOUNDED};
+    expect_ok(deadline_call(&call, &err), &err);
+    lane_return(lane, false);
 }
 
 static void by_default_a_long_kernel_goes_on_while_its_gpu_answers(void **state)
@@ -193,6 +228,117 @@ static void by_default_nothing_is_lent_to_a_gpu_that_froze_while_it_rested(void 
         increment(program, &heap, &array); /* leaves a lane at rest */
     }
     expect_counting(&array, 8);
+}
+
+static void by_default_no_memory_is_pinned_for_a_gpu_that_froze_while_it_rested(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    be_impatient();
+    uint8_t *memory = malloc(LARGE);
+    assert_non_null(memory);
+    faulty_tell("stall any 1");
+    Error err = {0};
+    PinnedMemory *pinned = NULL;
+    expect_failure(pinned_memory_lock(device, memory, LARGE, &pinned, &err), STATUS_DEVICE, &err,
+                   "did not return");
+    free(memory);
+    expect_recovery();
+}
+
+static void by_default_dropping_a_stale_lock_has_a_deadline(void **state)
+{
+    (void)state;
+    open_device("", 0, LARGE);
+    heap = fake_heap_forcing(WAY_IN_PLACE);
+    assert_int_equal(increment(program, &heap, &array), WAY_IN_PLACE);
+    heap.epoch++;
+    be_impatient();
+    faulty_tell("stall any 1");
+    expect_launch_to_fail("clEnqueueUnmapMemObject did not return");
+    await_recovery();
+    assert_int_equal(increment(program, &heap, &array), WAY_IN_PLACE);
+    expect_counting(&array, 8);
+}
+
+static void by_default_cleaning_up_after_an_error_has_a_deadline(void **state)
+{
+    (void)state;
+    open_device("", 0, SMALL);
+    be_impatient();
+    faulty_tell("fail clEnqueueNDRangeKernel 1 -5; stall clEnqueueNDRangeKernel 1");
+    expect_launch_to_fail("clEnqueueNDRangeKernel failed");
+    expect_recovery();
+}
+
+typedef struct Loan {
+    TransferWay way;
+    const char *orders;
+} Loan;
+
+static atomic_bool has_resumed;
+
+static void *resume_after_any_deadline(void *unused)
+{
+    while (faulty_count("faults") == 0)
+        usleep(1000);
+    usleep(1000 * 5 * BRIEF_MS);
+    has_resumed = true;
+    faulty_tell("resume");
+    return unused;
+}
+
+/* A command that ran after the launch had returned would write to whatever lies there by then. */
+static void by_default_a_launch_outlasts_every_command_on_its_array(void **state)
+{
+    (void)state;
+    static const Loan loans[] = {
+        {WAY_IN_PLACE, "stall clEnqueueWriteBuffer 1"},
+        {WAY_IN_PLACE, "stall clEnqueueWriteBuffer 1; fail clFlush 1 -5"},
+        {WAY_SHARED, "stall clEnqueueNDRangeKernel 1"},
+        {WAY_SHARED, "stall clEnqueueNDRangeKernel 1; fail clEnqueueReadBuffer 1 -5"},
+    };
+    open_device("", 0, LARGE);
+    device->state->patience.trust_ms = AMPLE_MS;
+    for (const Loan *loan = loans; loan < loans + COUNT_OF(loans); loan++) {
+        heap = fake_heap_forcing(loan->way);
+        assert_int_equal(increment(program, &heap, &array), loan->way);
+        be_impatient();
+        faulty_tell("%s", loan->orders);
+        has_resumed = false;
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, resume_after_any_deadline, NULL), 0);
+        Error err = {0};
+        LaunchResult result;
+        if (launch_increment(program, &heap, array_arg(&array), NULL, &result, &err) != STATUS_OK)
+            error_clear(&err);
+        bool outlasted = has_resumed;
+        assert_int_equal(pthread_join(thread, NULL), 0);
+        assert_true(outlasted);
+        await_recovery();
+    }
+}
+
+static void by_default_a_loan_ends_when_the_driver_says_that_the_gpu_is_gone(void **state)
+{
+    (void)state;
+    static const Loan loans[] = {
+        {WAY_IN_PLACE, "stall clEnqueueWriteBuffer 1; vanish clWaitForEvents 1; hang clWaitForEvents 1"},
+        {WAY_SHARED, "stall clEnqueueNDRangeKernel 1; vanish clWaitForEvents 1; hang clWaitForEvents 1"},
+    };
+    open_device("", 0, LARGE);
+    device->state->patience.trust_ms = AMPLE_MS;
+    for (const Loan *loan = loans; loan < loans + COUNT_OF(loans); loan++) {
+        heap = fake_heap_forcing(loan->way);
+        assert_int_equal(increment(program, &heap, &array), loan->way);
+        faulty_tell("%s; hang clFinish 1+", loan->orders);
+        Error err = {0};
+        LaunchResult result;
+        expect_failure(launch_increment(program, &heap, array_arg(&array), NULL, &result, &err), STATUS_DEVICE,
+                       &err, "the device is no longer available");
+        assert_int_equal(heap.pins, 0);
+        await_recovery();
+    }
 }
 
 /* Returns whether the launch made that call. */
@@ -386,8 +532,15 @@ int main(void)
         TEST(by_default_a_staged_transfer_has_a_deadline),
         TEST(by_default_a_transfer_waits_for_another_launchs_kernel),
         TEST(by_default_a_gpu_that_freezes_during_a_kernel_is_left),
+        TEST(by_default_a_pulse_that_fails_is_no_sign_of_life),
+        TEST(by_default_a_wait_does_not_last_until_its_pulse_is_answered),
         TEST(by_default_a_long_kernel_goes_on_while_its_gpu_answers),
         TEST(by_default_nothing_is_lent_to_a_gpu_that_froze_while_it_rested),
+        TEST(by_default_no_memory_is_pinned_for_a_gpu_that_froze_while_it_rested),
+        TEST(by_default_dropping_a_stale_lock_has_a_deadline),
+        TEST(by_default_cleaning_up_after_an_error_has_a_deadline),
+        TEST(by_default_a_launch_outlasts_every_command_on_its_array),
+        TEST(by_default_a_loan_ends_when_the_driver_says_that_the_gpu_is_gone),
         TEST(by_default_a_gpu_may_freeze_at_any_command_of_a_staged_launch),
         TEST(a_long_kernel_goes_on_while_its_server_answers),
         TEST(a_frozen_server_is_noticed_during_a_kernel),
