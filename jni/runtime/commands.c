@@ -376,7 +376,8 @@ Status device_finish(const Device *device, CallKind kind, cl_command_queue queue
 Status device_read_now(const Device *device, CallKind kind, BufferPart part, uint8_t *host, Error *err)
 {
     if (!polls(device, kind))
-        return wait_in(&CALL_OF(EnqueueReadBuffer, .perform = read_buffer, .kind = kind, PART(part), .host = host), err);
+        return wait_in(
+            &CALL_OF(EnqueueReadBuffer, .perform = read_buffer, .kind = kind, PART(part), .host = host), err);
     cl_event read = NULL;
     TRY(device_read(device, part, host, &read, err));
     return finish_by_event(device, kind, part.queue, read, err);

@@ -29,8 +29,8 @@ typedef struct Quirks {
 
 /* A byte whose moving shows that the device is there. */
 typedef struct Pulse {
-    cl_mem buffer; /* NULL on a device that is never asked */
-    uint8_t byte;  /* here, so that it outlives an abandoned call */
+    cl_mem buffer;             /* NULL on a device that is never asked */
+    uint8_t byte;              /* here, so that it outlives an abandoned call */
     atomic_bool may_be_queued; /* nobody has waited for one that was sent */
 } Pulse;
 

@@ -233,9 +233,8 @@ static bool lock_next_part(PageLock *entry)
     Status status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, part.bytes,
                                          part.start, &mem, &ignored);
     if (status == STATUS_OK)
-        status =
-            device_map(device, CALL_LENT, (BufferPart){device->state->service_queue, mem, 0, part.bytes},
-                       CL_MAP_READ, &mapped, &ignored);
+        status = device_map(device, CALL_LENT, (BufferPart){device->state->service_queue, mem, 0, part.bytes},
+                            CL_MAP_READ, &mapped, &ignored);
     error_clear(&ignored);
     if (status == STATUS_OK)
         entry->parts[entry->parts_made++] = mem;

@@ -27,7 +27,8 @@ Status pinned_memory_lock(const Device *device, uint8_t *start, size_t bytes, Pi
     device_begin_turn(device);
     Status status = device_require_pulse(device, err);
     if (status == STATUS_OK)
-        status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start, &made->mem, err);
+        status = device_create_buffer(device, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, bytes, start,
+                                      &made->mem, err);
     if (status == STATUS_OK)
         status =
             device_map(device, CALL_LENT, (BufferPart){device->state->service_queue, made->mem, 0, bytes},

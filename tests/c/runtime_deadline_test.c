@@ -196,7 +196,8 @@ static void by_default_a_wait_does_not_last_until_its_pulse_is_answered(void **s
     expect_ok(lane_take(device, &lane, &err), &err);
     lane_note_kernels(lane, true);
     faulty_tell("linger clEnqueueReadBuffer 1");
-    DriverCall call = {.device = device, .name = "a kernel", .perform = last_until_fault, .kind = CALL_BOUNDED};
+    DriverCall call = {
+        .device = device, .name = "a kernel", .perform = last_until_fault, .kind = CALL_BOUNDED};
     expect_ok(deadline_call(&call, &err), &err);
     lane_return(lane, false);
 }
@@ -276,14 +277,14 @@ typedef struct Loan {
     const char *orders;
 } Loan;
 
-static atomic_bool has_resumed;
+static atomic_bool was_awaited_to_the_end;
 
 static void *resume_after_any_deadline(void *unused)
 {
     while (faulty_count("faults") == 0)
         usleep(1000);
     usleep(1000 * 5 * BRIEF_MS);
-    has_resumed = true;
+    was_awaited_to_the_end = !quarantine_is_on(device);
     faulty_tell("resume");
     return unused;
 }
@@ -305,14 +306,14 @@ static void by_default_a_launch_outlasts_every_command_on_its_array(void **state
         assert_int_equal(increment(program, &heap, &array), loan->way);
         be_impatient();
         faulty_tell("%s", loan->orders);
-        has_resumed = false;
+        was_awaited_to_the_end = false;
         pthread_t thread;
         assert_int_equal(pthread_create(&thread, NULL, resume_after_any_deadline, NULL), 0);
         Error err = {0};
         LaunchResult result;
         if (launch_increment(program, &heap, array_arg(&array), NULL, &result, &err) != STATUS_OK)
             error_clear(&err);
-        bool outlasted = has_resumed;
+        bool outlasted = was_awaited_to_the_end;
         assert_int_equal(pthread_join(thread, NULL), 0);
         assert_true(outlasted);
         await_recovery();
@@ -334,8 +335,8 @@ static void by_default_a_loan_ends_when_the_driver_says_that_the_gpu_is_gone(voi
         faulty_tell("%s; hang clFinish 1+", loan->orders);
         Error err = {0};
         LaunchResult result;
-        expect_failure(launch_increment(program, &heap, array_arg(&array), NULL, &result, &err), STATUS_DEVICE,
-                       &err, "the device is no longer available");
+        expect_failure(launch_increment(program, &heap, array_arg(&array), NULL, &result, &err),
+                       STATUS_DEVICE, &err, "the device is no longer available");
         assert_int_equal(heap.pins, 0);
         await_recovery();
     }
