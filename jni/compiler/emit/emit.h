@@ -111,6 +111,7 @@ void put_form(Emitter *e, const char *template, const Insn *insn);
 void put_operand(Emitter *e, const Insn *value);
 void put_expression(Emitter *e, const Insn *insn);
 void put_place(Emitter *e, const Insn *access);
+void put_load(Emitter *e, const Insn *load);
 const char *heap_qualifier(const Emitter *e);
 
 /* prelude.c */

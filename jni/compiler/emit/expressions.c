@@ -69,6 +69,24 @@ void put_place(Emitter *e, const Insn *access)
     put(e, "[%u]", offset / java_type_size(memory->type));
 }
 
+static bool is_in_written_buffer(const Emitter *e, const Memory *memory)
+{
+    if (memory->kind == MEMORY_ARGUMENT)
+        return memory->input->kind == INPUT_BUFFER && (memory->input->written || memory->input->may_be_in_heap);
+    return memory->kind != MEMORY_PRIVATE && e->writes_heap;
+}
+
+/* NVIDIA's optimiser makes one load of `c ? a[i] : b[i]`, and takes it for read-only if either array is. It
+ * then misses what the item has just stored. A hidden value keeps its own load. */
+void put_load(Emitter *e, const Insn *load)
+{
+    bool is_hidden = is_in_written_buffer(e, load->memory);
+    if (is_hidden)
+        put(e, "%s(", use_helper(e, "hide", load->type, NULL));
+    put_place(e, load);
+    put(e, "%s", is_hidden ? ")" : "");
+}
+
 static void put_atomic(Emitter *e, const Insn *insn)
 {
     static const char *const names[ATOMIC_KINDS] = {"add", "min", "max",  "and",
@@ -260,7 +278,7 @@ void put_expression(Emitter *e, const Insn *insn)
         break;
     case OP_LOAD:
     case OP_FETCH:
-        put_place(e, insn);
+        put_load(e, insn);
         break;
     case OP_ATOMIC:
         put_atomic(e, insn);

@@ -125,7 +125,7 @@ static void put_guarded_load(Emitter *e, const Insn *load)
             put_form(e, "!$0 ? 0 : ", check);
         }
     }
-    put_place(e, load);
+    put_load(e, load);
     put(e, ";\n");
 }
 

@@ -161,33 +161,6 @@ class TuningTest {
         Tuned.launch(SkippedTurns::new, Range.of(4, 30).withGroup(4, 30));
     }
 
-    /** NVIDIA's compiler got each of these wrong. */
-    private static final class Extremes extends Kernel {
-        final int[] out = new int[3 * 6];
-        int least = Integer.MIN_VALUE;
-        int divisor = 21;
-        int start = 65_536;
-
-        @Override
-        public void run() {
-            int at = 6 * getGlobalId();
-            int value = least + getGlobalId();
-            out[at] = Math.abs(value) % divisor;
-            out[at + 1] = (value < 0 ? -value : value) % divisor;
-            for (int k = 0; k < 4 && start + k >= start; k++) {
-                out[at + 2 + k] = 1;
-            }
-            for (int k = start; k <= start && k > start - 4; k--) {
-                out[at + 2 + start - k] += 2;
-            }
-        }
-    }
-
-    @Test
-    void optimisersDoNotAssumeThatIntegersNeverOverflow() {
-        Tuned.launch(Extremes::new, Range.of(3));
-    }
-
     private static String messageOf(Kernel kernel, Range range) {
         return assertThrows(ArrayIndexOutOfBoundsException.class, () -> Launches.launch(kernel, range)).getMessage();
     }

@@ -143,6 +143,7 @@ final class Grammar {
             "int $j = $U$p;\n$w[$j] = ($t) ($w[$j] + v);",
             "int $j = $U$p;\n$w[$j] = $X;\n$Bv += (int) $w[$j];",
             "int $j = $U$p;\nif ($C) {\n$w[$j] = $X;\n}\nv += (int) $w[$j];\n$w[$j] = $X;",
+            "int $j = $U$p;\n$w[$j] = $X;\nv += $C ? (int) $w[$j] : (int) $a[$P$o];\n$w[$j] = ($t) v;",
             "if ($C) {\n$w[$U$p] = $X;\n}",
             "int $j = $U$p;\nif ($C) {\n$w[$j] = $X;\n} else`, if ($C)` {\n$w[$j] = $X;\n}",
             "if ($C) {\n$w[2 * i$p] = $X;\n} else {\n$w[2 * i + 1$p] = $X;\n}",
