@@ -20,9 +20,7 @@ static bool is_entered_together(const GroupControl *control, const Loop *loop)
 bool needs_own_zero(Emitter *e, const Block *block)
 {
     const GroupControl *control = e->body.control;
-    bool is_behind_switch = e->function->barrier_count > 0 && !control; /* where PoCL trusts no block */
-    if (!has_group_start(e) || !block->in_loop || is_behind_switch ||
-        (control && control->steers[block->index]))
+    if (!has_group_start(e) || !block->in_loop || (control && control->steers[block->index]))
         return false;
     Loop *const *loops = e->body.natural_loops;
     if (!loops)

@@ -16,10 +16,11 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 
-/** Kernels that NVIDIA's optimiser gets wrong when they are written as plain OpenCL C. */
+/** Kernels that a driver gets wrong when they are written as plain OpenCL C. */
 @Tag("kernel")
 @DisabledIfSystemProperty(named = "merapi.test.mode", matches = "threads|no-opencl")
 class DriverFaultsTest {
+    /** NVIDIA's compiler got each of these wrong. */
     private static final class Extremes extends Kernel {
         final int[] out = new int[3 * 6];
         int least = Integer.MIN_VALUE;
@@ -81,5 +82,39 @@ class DriverFaultsTest {
         Set<String> hidden = Pattern.compile("merapi_hide_\\w+\\(a\\d+_(\\w+)\\[").matcher(source).results()
                 .map(load -> load.group(1)).collect(Collectors.toSet());
         assertEquals(Set.of("storedInts", "storedFloats"), hidden, source);
+    }
+
+    /** PoCL put barriers into the inner loop, and then let every item take the first one's last branch. */
+    private static final class BranchAfterLoops extends Kernel {
+        final int[] given = ints(22);
+        final int[] filled = new int[5];
+        final long[] shared = new long[8];
+        final byte[] out = new byte[3];
+        int turns;
+        int step = 3;
+        int last = 21;
+        int start;
+
+        @Override
+        public void run() {
+            int i = getGlobalId();
+            int place = getLocalId();
+            for (int k = 0; k < turns; k++) {
+                for (int j = k; j < 3; j++) {
+                    filled[(i * 2 + k) * 3 + j + start] = 0;
+                }
+            }
+            shared[getGroupId() * getLocalSize() + place] = 0;
+            barrier();
+            int value = given[place / -1 * step + last];
+            if (i % step == 0) {
+                out[i / step] = (byte) value;
+            }
+        }
+    }
+
+    @Test
+    void itemsTakeTheirOwnBranchesAfterLoopsAndABarrier() {
+        Tuned.launch(BranchAfterLoops::new, Range.of(8).withGroup(8));
     }
 }
