@@ -72,8 +72,7 @@ void put_place(Emitter *e, const Insn *access)
 static bool is_in_written_buffer(const Emitter *e, const Memory *memory)
 {
     if (memory->kind == MEMORY_ARGUMENT)
-        return memory->input->kind == INPUT_BUFFER &&
-               (memory->input->written || memory->input->may_be_in_heap);
+        return memory->input->kind == INPUT_BUFFER && !is_unchanged_buffer(memory->input);
     return memory->kind != MEMORY_PRIVATE && e->writes_heap;
 }
 

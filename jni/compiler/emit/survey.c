@@ -201,7 +201,7 @@ static void find_constant_arrays(const Emitter *e)
 {
     for (uint32_t i = 0; i < e->inputs.count; i++) {
         Input *input = e->inputs.items[i];
-        if (input->kind != INPUT_BUFFER || input->written || input->may_be_in_heap)
+        if (!is_unchanged_buffer(input))
             continue;
         const PlanNode *node = &e->c->nodes.items[input->node->node];
         input->is_constant =

@@ -37,6 +37,12 @@ struct Input {
     bool is_constant;
 };
 
+/* The kernel changes it neither directly nor as a row in the heap. */
+static inline bool is_unchanged_buffer(const Input *input)
+{
+    return input->kind == INPUT_BUFFER && !input->written && !input->may_be_in_heap;
+}
+
 /* An access names a base and an index, and each kind ignores what it does not need. */
 typedef enum MemoryKind {
     MEMORY_ARGUMENT, /* a buffer, a local array or a per-item field */

@@ -47,7 +47,7 @@ static LoopRole role_of(const Finder *f, const Insn *value)
 static bool is_fixed_load(const Finder *f, const Insn *insn)
 {
     const Input *array = insn->op == OP_LOAD && insn->block == f->loop.header ? insn->memory->input : NULL;
-    return array && array->kind == INPUT_BUFFER && !array->written && !array->may_be_in_heap;
+    return array && is_unchanged_buffer(array);
 }
 
 static bool is_invariant(const Finder *f, const Insn *insn)
