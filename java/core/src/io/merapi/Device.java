@@ -135,7 +135,7 @@ public sealed interface Device permits DeviceGroup, JavaDevice, OpenClDevice {
     }
 
     /**
-     * Allocates zeroed memory outside the Java heap, which moves to and from this device at the full rate of its bus.
+     * Allocates zeroed memory outside the Java heap. Large transfers between it and this device need no staging copy.
      *
      * @throws IllegalArgumentException if {@code bytes} is negative, or within 8 KiB of {@code Integer.MAX_VALUE}
      * @throws DeviceException if the device cannot pin so much

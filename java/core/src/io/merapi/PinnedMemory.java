@@ -5,7 +5,7 @@ import io.merapi.internal.opencl.PinnedBlock;
 import java.nio.ByteBuffer;
 
 /**
- * Memory outside the Java heap that a device reads and writes at the full rate of its bus, from the first launch on.
+ * Memory outside the Java heap whose large transfers to and from a device need no staging copy, even the first.
  * {@link Device#allocatePinned} makes it.
  *
  * <pre>{@code
