@@ -1,14 +1,11 @@
 package io.merapi.bench.primitives;
 
-import io.merapi.Atomics;
 import io.merapi.CounterRandom;
 import io.merapi.Device;
 import io.merapi.Kernel;
 import io.merapi.Parallel;
-import io.merapi.PinnedMemory;
 import io.merapi.Resident;
 import java.io.IOException;
-import java.nio.IntBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -18,14 +15,14 @@ import java.util.stream.IntStream;
 
 /** Times Parallel's operations beside their peers. Arguments: a divisor of the sizes, then rows; none means all. */
 public final class Primitives {
-    private static final List<String> ROWS_BESIDE_CUDA = List.of("dot", "prefix-sum", "sort", "pinned");
+    private static final List<String> ROWS_BESIDE_CUDA = List.of("dot", "prefix-sum", "sort");
     private static final List<String> ROWS = List.of("dot", "prefix-sum", "sort", "pinned", "launch", "heap-sort");
     private static final int RESIDENT_SIZE = 256 << 20;
     private static final int HEAP_SIZE = 64 << 20;
     private static final int LAUNCH_SIZE = 1024;
     private static final int LAUNCHES = 20_000;
     private static final int DOTS = 101;
-    private static final int PINNED_TURNS = 5;
+    private static final String BEFORE_THE_JIT = "The same before the JIT has compiled the launch";
     /** Brief, but with as many launches on a GPU as the full size. */
     private static final int WARM_UP_SIZE = 1 << 21;
     /** The time of what runs at 85% of its peer's rate. */
@@ -56,7 +53,7 @@ public final class Primitives {
     private void run(List<String> names) throws IOException, InterruptedException {
         System.out.println("\nPrimitives on " + device + "; medians of the time that the call takes.\n");
         List<String> besideCuda = names.stream().filter(ROWS_BESIDE_CUDA::contains).toList();
-        if (!besideCuda.isEmpty()) {
+        if (!besideCuda.isEmpty() || names.contains("pinned")) {
             cuda = new CudaPeer(device);
             try (CudaPeer building = cuda) {
                 besideCuda.forEach(this::measure);
@@ -66,7 +63,7 @@ public final class Primitives {
                 System.out.println("CUDA's figures are not measured: " + cuda.absence() + "\n");
             }
         }
-        // These depend on the host's cores, which nvcc has left by now.
+        // These depend on the host's cores and memory, which nvcc has left by now.
         names.stream().filter(name -> !besideCuda.contains(name)).forEach(this::measure);
         System.out.println(Row.HEADING);
         rows.forEach(System.out::println);
@@ -108,8 +105,7 @@ public final class Primitives {
         String peer = "cudaMemcpy of one array";
         DoubleSupplier copyMillis = () -> cuda.millis("copy");
         rows.add(new Row("Dot product of floats, resident", size, millis, peer, copyMillis, NEARLY_THE_RATE));
-        rows.add(new Row("The same before the JIT has compiled the launch", size, earlyMillis, peer, copyMillis,
-                Double.NaN));
+        rows.add(new Row(BEFORE_THE_JIT, size, earlyMillis, peer, copyMillis, Double.NaN));
         rows.add(new Row("A lambda that copies one array", size, lambdaCopyMillis, peer, copyMillis, Double.NaN));
     }
 
@@ -130,38 +126,19 @@ public final class Primitives {
         rows.add(new Row("Sort of ints, resident", size, millis, "CUB", () -> cuda.millis("sort"), 4));
     }
 
-    /** Each turn has new memory. The uncounted first one builds the kernels. */
     private void pinned() {
-        double[] downMillis = new double[PINNED_TURNS + 1];
-        double[] upMillis = new double[PINNED_TURNS + 1];
-        double[] laterMillis = new double[PINNED_TURNS + 1];
-        for (int turn = 0; turn <= PINNED_TURNS; turn++) {
-            try (PinnedMemory read = device.allocatePinned(heapSize * Integer.BYTES);
-                    PinnedMemory written = device.allocatePinned(heapSize * Integer.BYTES)) {
-                IntBuffer source = read.buffer().asIntBuffer();
-                IntBuffer target = written.buffer().asIntBuffer();
-                int[] wrong = new int[1];
-                Runnable check = () -> Parallel.forEach(heapSize, i -> {
-                    if (source.get(i) != random(i)) {
-                        Atomics.add(wrong, 0, 1);
-                    }
-                });
-                IntStream.range(0, heapSize).parallel().forEach(i -> source.put(i, random(i)));
-                downMillis[turn] = millis(() -> Parallel.forEach(heapSize, i -> target.put(i, random(i))));
-                require(source.equals(target), "the filled pinned memory");
-                upMillis[turn] = millis(check);
-                source.put(heapSize - 1, ~random(heapSize - 1));
-                laterMillis[turn] = millis(check);
-                require(wrong[0] == 1, "the check of pinned memory");
-            }
-        }
-        String from = "cudaMemcpy from pinned memory";
-        rows.add(new Row("First launch that writes pinned ints", heapSize, medianAfterFirst(downMillis),
-                "cudaMemcpy to pinned memory", () -> cuda.millis("download"), NEARLY_THE_RATE));
-        rows.add(new Row("First launch that reads pinned ints", heapSize, medianAfterFirst(upMillis), from,
-                () -> cuda.millis("upload"), NEARLY_THE_RATE));
-        rows.add(new Row("Second launch that reads them", heapSize, medianAfterFirst(laterMillis), from,
-                () -> cuda.millis("upload"), Double.NaN));
+        PinnedLaunches.Millis early = PinnedLaunches.onNewMemory(device, heapSize);
+        PinnedLaunches.warmUp(device, LAUNCHES / divisor);
+        PinnedLaunches.Millis millis = PinnedLaunches.onNewMemory(device, heapSize);
+        addPinned("First launch that writes pinned ints", millis.writing(), early.writing(), "to", "download");
+        addPinned("First launch that reads pinned ints", millis.reading(), early.reading(), "from", "upload");
+    }
+
+    private void addPinned(String name, double millis, double earlyMillis, String direction, String figure) {
+        String peer = "cudaMemcpy " + direction + " pinned memory";
+        DoubleSupplier copyMillis = () -> cuda.millis(figure);
+        rows.add(new Row(name, heapSize, millis, peer, copyMillis, NEARLY_THE_RATE));
+        rows.add(new Row(BEFORE_THE_JIT, heapSize, earlyMillis, peer, copyMillis, Double.NaN));
     }
 
     private void heapSort() {
@@ -215,7 +192,7 @@ public final class Primitives {
     }
 
     /** The same numbers as in cub_peer.cu. */
-    private static int random(int index) {
+    static int random(int index) {
         return (int) (mixed(index) >>> 32);
     }
 
@@ -234,7 +211,7 @@ public final class Primitives {
         return medianAfterFirst(times);
     }
 
-    private static double medianAfterFirst(double[] times) {
+    static double medianAfterFirst(double[] times) {
         return median(Arrays.copyOfRange(times, 1, times.length));
     }
 
@@ -242,13 +219,13 @@ public final class Primitives {
         return Arrays.stream(values).sorted().toArray()[values.length / 2];
     }
 
-    private static double millis(Runnable action) {
+    static double millis(Runnable action) {
         long start = System.nanoTime();
         action.run();
         return (System.nanoTime() - start) / 1e6;
     }
 
-    private static void require(boolean isRight, String subject) {
+    static void require(boolean isRight, String subject) {
         if (!isRight) {
             System.err.println("primitives: " + subject + " is wrong");
             System.exit(1);
