@@ -121,6 +121,13 @@ static Status send_down(const Flight *flight, Transfer *transfer, Extent *packed
                        (size_t)((int64_t)results.start + transfer->place.shift), room, err);
 }
 
+static CallKind kind_of_wait(const Flight *flight)
+{
+    CallKind kind = sharing_is_under_way(flight) ? CALL_LENT : CALL_BOUNDED;
+    bool is_instant = flight->plan.is_instant && !deadline_applies(flight->device, kind);
+    return is_instant && lane_is_alone(flight->lane) ? CALL_INSTANT : kind;
+}
+
 Status tray_await(const Flight *flight, bool with_results, Error *err)
 {
     Lane *lane = flight->lane;
@@ -130,7 +137,7 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
         EACH_TRANSFER (transfer, flight)
             TRY(send_down(flight, transfer, &wanted, err));
     }
-    CallKind kind = sharing_is_under_way(flight) ? CALL_LENT : CALL_BOUNDED;
+    CallKind kind = kind_of_wait(flight);
     if (extent_is_empty(wanted))
         return device_finish(flight->device, kind, lane->queues[0], err);
     if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)

@@ -3,6 +3,7 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/pinned_memory.h"
+#include "runtime/program_internal.h"
 #include "support/faulty.h"
 #include "support/runtime_blend.h"
 
@@ -523,6 +524,24 @@ static void a_context_that_is_slow_to_release_is_not_used_for_a_ping(void **stat
     assert_int_equal(faulty_count("clCreateCommandQueue"), queues);
 }
 
+static bool polls_if_it_last_took(uint64_t pass_ns)
+{
+    for (size_t i = 0; i < REMEMBERED_PACES; i++)
+        program->kernels.idle->paces.pass_ns[i] = pass_ns;
+    int64_t polls = faulty_count("clGetEventInfo");
+    increment(program, &heap, &array);
+    return faulty_count("clGetEventInfo") > polls;
+}
+
+static void a_cpu_is_polled_only_for_a_kernel_that_ends_at_once(void **state)
+{
+    (void)state;
+    open_device("platforms cpu", 0, SMALL);
+    assert_true(polls_if_it_last_took(1000));
+    assert_false(polls_if_it_last_took((uint64_t)device->compute_units * 1000 * 1000));
+    expect_counting(&array, 8);
+}
+
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
 
 int main(void)
@@ -551,6 +570,7 @@ int main(void)
         TEST(a_frozen_server_is_noticed_during_a_build),
         TEST(a_frozen_server_is_noticed_before_a_build_beside_a_kernel),
         TEST(a_long_build_goes_on_while_its_server_answers),
+        TEST(a_cpu_is_polled_only_for_a_kernel_that_ends_at_once),
         TEST(what_a_call_makes_too_late_is_released),
         cmocka_unit_test(a_context_that_is_slow_to_release_is_not_used_for_a_ping),
     };
