@@ -128,7 +128,18 @@ static CallKind kind_of_wait(const Flight *flight)
     return is_instant && lane_is_alone(flight->lane) ? CALL_INSTANT : kind;
 }
 
-Status tray_await(const Flight *flight, bool with_results, Error *err)
+/* Polls the kernel's own event, since on PoCL a marker costs more than polling saves. */
+static Status finish(const Flight *flight, CallKind kind, cl_event kernel, Error *err)
+{
+    cl_command_queue queue = flight->lane->queues[0];
+    if (kind == CALL_INSTANT && kernel) {
+        TRY(device_submit(flight->device, queue, kernel, err));
+        TRY(device_await(flight->device, kind, kernel, err));
+    }
+    return device_finish(flight->device, kind == CALL_INSTANT ? CALL_PLAIN : kind, queue, err);
+}
+
+Status tray_await(const Flight *flight, bool with_results, cl_event kernel, Error *err)
 {
     Lane *lane = flight->lane;
     Extent wanted = extent_of(0, flight->can_fail ? sizeof(FaultRecord) : 0);
@@ -139,7 +150,7 @@ Status tray_await(const Flight *flight, bool with_results, Error *err)
     }
     CallKind kind = kind_of_wait(flight);
     if (extent_is_empty(wanted))
-        return device_finish(flight->device, kind, lane->queues[0], err);
+        return finish(flight, kind, kernel, err);
     if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)
         wanted = extent_hull(wanted, (Extent){wanted.start, wanted.start + LEAST_REMOTE_READ});
     BufferPart part = {lane->queues[0], lane->pack.mem, wanted.start, extent_bytes(wanted)};
