@@ -9,7 +9,7 @@ enum {
     POLLING_NS = 2 * 1000 * 1000,
     /* Beside a wait this long, waking a thread is nothing. */
     FREE_POLLING_NS = 50 * 1000 * 1000,
-    /* Giving way takes long enough to show in a small launch on a GPU. A CPU device needs the processor. */
+    /* Giving way takes long enough to show in a small launch. */
     POLLING_WITHOUT_YIELD_NS = 50 * 1000
 };
 
@@ -298,8 +298,7 @@ static void wait_for_event(DriverCall *call)
 /* A thread can stop polling, but it cannot leave a wait. In a log of calls, polls would bury the others. */
 static bool polls(const Device *device, CallKind kind)
 {
-    return (kind == CALL_INSTANT || deadline_applies(device, kind)) && !deadline_is_strict(device) &&
-           !journal_wants(TOPIC_CALLS);
+    return deadline_applies(device, kind) && !deadline_is_strict(device) && !journal_wants(TOPIC_CALLS);
 }
 
 static Status poll_for_a_while(const Device *device, cl_event event, bool *ended, Error *err)
@@ -307,7 +306,7 @@ static Status poll_for_a_while(const Device *device, cl_event event, bool *ended
     uint64_t most_ns = device->state->quirks.spins_while_waiting ? FREE_POLLING_NS : POLLING_NS;
     uint64_t began = os_nanoseconds();
     for (uint64_t passed = 0; !*ended && passed < most_ns; passed = os_nanoseconds() - began) {
-        if (passed > POLLING_WITHOUT_YIELD_NS || device->type == DEVICE_CPU)
+        if (passed > POLLING_WITHOUT_YIELD_NS)
             os_yield();
         TRY(device_poll(device, event, ended, err));
     }

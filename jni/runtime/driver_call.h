@@ -8,7 +8,6 @@
 /* Where a call has a deadline; see deadline.h. */
 typedef enum CallKind {
     CALL_PLAIN,   /* on a strict device */
-    CALL_INSTANT, /* the same, and is polled: it should end sooner than a thread wakes */
     CALL_BOUNDED, /* also on a GPU: nothing of the host's is lent to the driver */
     CALL_LENT,    /* the host's memory is lent, so on a GPU it is left only once the device is gone */
     CALL_BUILD,   /* on a strict device, and a long one */

@@ -48,7 +48,7 @@ static Status move_by_convoy(Flight *alone, const Move *move, Error *err)
 static Status move_by_tray(const Flight *alone, Direction direction, Error *err)
 {
     TRY(direction == UP ? tray_upload(alone, err) : STATUS_OK);
-    TRY(tray_await(alone, true, NULL, err));
+    TRY(tray_await(alone, true, err));
     return tray_unpack(alone, alone->transfers, err);
 }
 

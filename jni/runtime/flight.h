@@ -15,7 +15,6 @@ typedef struct SlicePlan {
     bool concurrent;       /* no slice's writes meet another's reads or writes */
     bool is_watched;       /* the watcher may stop it */
     bool is_brief;         /* each slice is known to end soon */
-    bool is_instant;       /* so soon that the launching thread should not sleep */
 } SlicePlan;
 
 typedef struct Flight {

@@ -33,7 +33,7 @@ static Status run_passes(Flight *flight, Convoy *convoy, Error *err)
         if (runs)
             TRY(passes->begin(passes, flight->pass, &runs, err));
     }
-    return tray_await(flight, true, NULL, err);
+    return tray_await(flight, true, err);
 }
 
 /* Where no slice has needed anything, nothing went up and nothing was written. */

@@ -95,11 +95,11 @@ static Status run_and_confirm(Flight *flight, uint32_t slice, bool with_results,
 {
     if (flight->shares)
         TRY(sharing_begin(flight, err));
-    bool needs_event = flight->device->is_remote || flight->plan.is_instant;
-    TRY(dispatch_slice(flight, slice, flight->lane->queues[0], needs_event ? event : NULL, err));
+    TRY(dispatch_slice(flight, slice, flight->lane->queues[0], flight->device->is_remote ? event : NULL,
+                       err));
     if (flight->shares)
         TRY(sharing_publish(flight, err));
-    TRY(tray_await(flight, with_results, *event, err));
+    TRY(tray_await(flight, with_results, err));
     if (flight->shares)
         sharing_end(flight);
     flight->last_end_ns = os_nanoseconds();
@@ -248,7 +248,7 @@ static Status run_slices(Flight *flight, Convoy *convoy, bool with_results, Erro
     flight->result->slices = pipeline.ended;
     flight->result->stopped = pipeline.count < plan->count;
     TRY(status);
-    return tray_await(flight, with_results, NULL, err);
+    return tray_await(flight, with_results, err);
 }
 
 Status pipeline_run_pass(Flight *flight, Convoy *convoy, bool with_results, Error *err)

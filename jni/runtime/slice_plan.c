@@ -25,8 +25,6 @@ enum {
     BRIEF_NS = 25 * 1000 * 1000,
     /* Well below that, since some slices take longer than others. */
     PINNED_SLICE_NS = 10 * 1000 * 1000,
-    /* Polling takes one processor from the kernel. This is about what it saves, in waking the caller. */
-    INSTANT_NS_PER_PROCESSOR = 30 * 1000,
     FIRST_WATCHED_SLICES = 32,
     MOST_WATCHED_SLICES = 256,
     /* A copy at 4 bytes a nanosecond then costs 3% of the kernel's time. */
@@ -225,8 +223,6 @@ Status slice_plan(Flight *flight, Error *err)
         TRY(forced > 0 ? cut(flight, at_most(forced, most_slices(launch)), err)
                        : cut_where_it_pays(flight, wanted, pace, err));
     plan->is_brief = pace.certainty == PACE_MEASURED && pace.pass_ns / plan->count < BRIEF_NS;
-    plan->is_instant = flight->device->type == DEVICE_CPU && pace.certainty == PACE_MEASURED &&
-                       pace.pass_ns < (uint64_t)INSTANT_NS_PER_PROCESSOR * flight->device->compute_units;
     bool ends_soon = forced == 0 && pace.certainty != PACE_UNKNOWN && pace.pass_ns < BRIEF_NS;
     plan->is_watched = launch->watcher && plan->count > 1 && !ends_soon;
     /* After a stop, only what comes down with its slice is sure to have been overwritten. */

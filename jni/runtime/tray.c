@@ -121,25 +121,7 @@ static Status send_down(const Flight *flight, Transfer *transfer, Extent *packed
                        (size_t)((int64_t)results.start + transfer->place.shift), room, err);
 }
 
-static CallKind kind_of_wait(const Flight *flight)
-{
-    CallKind kind = sharing_is_under_way(flight) ? CALL_LENT : CALL_BOUNDED;
-    bool is_instant = flight->plan.is_instant && !deadline_applies(flight->device, kind);
-    return is_instant && lane_is_alone(flight->lane) ? CALL_INSTANT : kind;
-}
-
-/* Polls the kernel's own event, since on PoCL a marker costs more than polling saves. */
-static Status finish(const Flight *flight, CallKind kind, cl_event kernel, Error *err)
-{
-    cl_command_queue queue = flight->lane->queues[0];
-    if (kind == CALL_INSTANT && kernel) {
-        TRY(device_submit(flight->device, queue, kernel, err));
-        TRY(device_await(flight->device, kind, kernel, err));
-    }
-    return device_finish(flight->device, kind == CALL_INSTANT ? CALL_PLAIN : kind, queue, err);
-}
-
-Status tray_await(const Flight *flight, bool with_results, cl_event kernel, Error *err)
+Status tray_await(const Flight *flight, bool with_results, Error *err)
 {
     Lane *lane = flight->lane;
     Extent wanted = extent_of(0, flight->can_fail ? sizeof(FaultRecord) : 0);
@@ -148,9 +130,9 @@ Status tray_await(const Flight *flight, bool with_results, cl_event kernel, Erro
         EACH_TRANSFER (transfer, flight)
             TRY(send_down(flight, transfer, &wanted, err));
     }
-    CallKind kind = kind_of_wait(flight);
+    CallKind kind = sharing_is_under_way(flight) ? CALL_LENT : CALL_BOUNDED;
     if (extent_is_empty(wanted))
-        return finish(flight, kind, kernel, err);
+        return device_finish(flight->device, kind, lane->queues[0], err);
     if (flight->device->is_remote && wanted.start + LEAST_REMOTE_READ <= TRAY_BYTES)
         wanted = extent_hull(wanted, (Extent){wanted.start, wanted.start + LEAST_REMOTE_READ});
     BufferPart part = {lane->queues[0], lane->pack.mem, wanted.start, extent_bytes(wanted)};

@@ -13,8 +13,8 @@ void tray_arrange(Flight *flight);
 MUST_CHECK Status tray_upload(const Flight *flight, Error *err);
 
 /* Waits for the lane's first queue, and brings down the fault record if the kernel can fail. With results,
- * the small results come as far as the tray. kernel is the event of the one just queued, or NULL. */
-MUST_CHECK Status tray_await(const Flight *flight, bool with_results, cl_event kernel, Error *err);
+ * the small results come as far as the tray. */
+MUST_CHECK Status tray_await(const Flight *flight, bool with_results, Error *err);
 
 /* Copies a small transfer's results from the tray to the host; does nothing for another. */
 MUST_CHECK Status tray_unpack(const Flight *flight, Transfer *transfer, Error *err);

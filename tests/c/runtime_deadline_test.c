@@ -3,7 +3,6 @@
 #include "runtime/context.h"
 #include "runtime/device.h"
 #include "runtime/pinned_memory.h"
-#include "runtime/program_internal.h"
 #include "support/faulty.h"
 #include "support/runtime_blend.h"
 
@@ -524,34 +523,6 @@ static void a_context_that_is_slow_to_release_is_not_used_for_a_ping(void **stat
     assert_int_equal(faulty_count("clCreateCommandQueue"), queues);
 }
 
-static bool waits_by_event_after(uint64_t pass_ns, Blend *blend, Program *blender)
-{
-    for (size_t i = 0; i < REMEMBERED_PACES; i++)
-        blender->kernels.idle->paces.pass_ns[i] = pass_ns;
-    int64_t waits = faulty_count("clWaitForEvents");
-    blend_check(blend, blender, &heap);
-    return faulty_count("clWaitForEvents") > waits;
-}
-
-static void a_cpu_is_polled_only_for_a_kernel_that_ends_at_once(void **state)
-{
-    (void)state;
-    open_device("platforms cpu", 0, SMALL);
-    Program *blender = blend_program(device);
-    /* Shared arrays leave nothing to read after the kernel. */
-    for (int shares = 0; shares <= 1; shares++) {
-        Blend blend = {.range = {.dimensions = 1, .size = {SMALL}, .group = {64}}};
-        blend_prepare(&blend);
-        heap = fake_heap_forcing(shares ? WAY_SHARED : WAY_STAGED);
-        blend_check(&blend, blender, &heap);
-        assert_true(waits_by_event_after(1000, &blend, blender));
-        assert_false(waits_by_event_after((uint64_t)device->compute_units * 1000 * 1000, &blend, blender));
-        blend_free(&blend);
-    }
-    assert_int_equal(faulty_count("clEnqueueMarker"), 0);
-    program_release(blender);
-}
-
 #define TEST(name) cmocka_unit_test_teardown(name, tear_down)
 
 int main(void)
@@ -580,7 +551,6 @@ int main(void)
         TEST(a_frozen_server_is_noticed_during_a_build),
         TEST(a_frozen_server_is_noticed_before_a_build_beside_a_kernel),
         TEST(a_long_build_goes_on_while_its_server_answers),
-        TEST(a_cpu_is_polled_only_for_a_kernel_that_ends_at_once),
         TEST(what_a_call_makes_too_late_is_released),
         cmocka_unit_test(a_context_that_is_slow_to_release_is_not_used_for_a_ping),
     };
