@@ -5,8 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import io.merapi.Device;
+import io.merapi.Parallel;
+import io.merapi.PinnedMemory;
 import io.merapi.api.ChildJvm;
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -67,6 +70,27 @@ class TransferTest {
     void aRuntimeWithoutManagementClassesStages() throws IOException, InterruptedException {
         assertEquals(List.of("staged"),
                 waysTaken(jvm("G1", "in-place").option(REAL_PINS).option("--limit-modules=java.base")));
+    }
+
+    static final class MovesPinnedMemory {
+        public static void main(String[] arguments) {
+            int length = 1 << 18;
+            long bytes = (long) length * Integer.BYTES;
+            int inPlace = Collector.WAYS.indexOf("in-place");
+            try (PinnedMemory memory = Device.best().allocatePinned((int) bytes)) {
+                IntBuffer values = memory.buffer().asIntBuffer();
+                Parallel.forEach(length, i -> values.put(i, values.get(i) + i));
+                assertEquals(length - 1, values.get(length - 1));
+                assertEquals(2 * bytes, Collector.bytesMoved(inPlace), "by the first launch");
+                Device.best().keep(values).close();
+                assertEquals(3 * bytes, Collector.bytesMoved(inPlace), "and by keep");
+            }
+        }
+    }
+
+    @Test
+    void pinnedMemoryIsNotStagedEvenAtFirst() throws IOException, InterruptedException {
+        jvm("G1", "in-place").run(MovesPinnedMemory.class).succeeded();
     }
 
     @Test
